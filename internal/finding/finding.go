@@ -1,0 +1,105 @@
+// Package finding holds the plain types that the rest of crdgate passes around.
+// Their JSON form is a promise to users: fields are added, never renamed or removed.
+package finding
+
+// Category says which question about a CRD a finding answers.
+type Category string
+
+// The categories.
+const (
+	Deprecated  Category = "deprecated"
+	Breaking    Category = "breaking"
+	ServerField Category = "server-field"
+	Invalid     Category = "invalid"
+	Risk        Category = "risk"
+	Unchecked   Category = "unchecked"
+)
+
+// Proof says what stands behind a breaking finding.
+type Proof string
+
+// The kinds of proof.
+const (
+	// ByWitness means that Kubernetes' own code confirmed the finding's object.
+	ByWitness Proof = "witness"
+	// BySchema means that the break follows from the two CRDs.
+	BySchema Proof = "schema"
+	// Undecided means that the change was shown neither safe nor breaking.
+	Undecided Proof = "undecided"
+)
+
+// Effect is what a change does to an object.
+type Effect string
+
+// The effects that an object can show.
+const (
+	Unserved      Effect = "unserved"
+	Rejected      Effect = "rejected"
+	Pruned        Effect = "pruned"
+	Defaulted     Effect = "defaulted"
+	UpdateRefused Effect = "update-refused"
+)
+
+// Witness is a custom resource that the old CRD accepts and the new one treats differently.
+type Witness struct {
+	Effect Effect         `json:"effect"`
+	Object map[string]any `json:"object"`
+	// Update replaces Object, when only an update shows the break.
+	Update map[string]any `json:"update,omitempty"`
+	// Detail is what the API server says or does.
+	Detail string `json:"detail"`
+}
+
+// Edit replaces the whole lines First to Last, counted from 1, with Lines.
+type Edit struct {
+	First, Last int
+	// Lines have no line ends. None deletes the range.
+	Lines []string
+}
+
+// Finding is one fault in one place.
+//
+// Everything but Rule, Category, Severity and Proof can hold text from the
+// files under check, so renderers treat it as untrusted. Message, Impact and
+// Help are plain text without markup.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Category Category `json:"category"`
+	Severity Severity `json:"severity"`
+
+	File string `json:"file"`
+	// Line is in the new file. For a removal it is the nearest surviving parent's.
+	Line int `json:"line"`
+	// OldLine is where a removed thing stood. OldFile is set when that was another file.
+	OldLine int    `json:"old_line,omitempty"`
+	OldFile string `json:"old_file,omitempty"`
+	// OnOldSide says that nothing survives to point at, so Line and Source are the old file's.
+	OnOldSide bool `json:"-"`
+	// Source is the text of Line, and OldSource that of OldLine.
+	Source    string `json:"-"`
+	OldSource string `json:"-"`
+
+	CRD     string `json:"crd,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Path is a field of the custom resource, such as .spec.ports[*].name, or
+	// of the CRD itself when the fault is not in a schema.
+	Path string `json:"path,omitempty"`
+
+	// Message says what changed. It reads on from Path and does not repeat it.
+	Message string `json:"message"`
+	// Impact says who is hurt, and Help what to do.
+	Impact string `json:"impact,omitempty"`
+	Help   string `json:"help,omitempty"`
+
+	Proof   Proof    `json:"proof,omitempty"`
+	Witness *Witness `json:"witness,omitempty"`
+
+	// Preexisting marks a fault that the old side had too.
+	Preexisting bool `json:"preexisting,omitempty"`
+	// Unreleased names the last release, when the change is no break against it.
+	Unreleased string `json:"unreleased_since,omitempty"`
+	// Reason is why an accepted finding was accepted.
+	Reason string `json:"reason,omitempty"`
+	// Fix mends the fault in File, where whole lines can.
+	Fix *Edit `json:"-"`
+}

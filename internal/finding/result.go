@@ -1,0 +1,40 @@
+package finding
+
+// Verdict is the answer to "may this merge?".
+type Verdict string
+
+// The verdicts.
+const (
+	Pass Verdict = "pass"
+	Fail Verdict = "fail"
+)
+
+// Skipped is a file that mentions CRDs and was not checked.
+type Skipped struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// Result is the outcome of one run. Its lists are sorted and never nil, so that
+// the same input gives the same JSON.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	// CRDs counts the whole CRDs on either side of the changed paths, a pair once.
+	CRDs     int       `json:"crds"`
+	Findings []Finding `json:"findings"`
+	Accepted []Finding `json:"accepted"`
+	Skipped  []Skipped `json:"skipped"`
+	// Notes are sentences about the run itself, such as which folders were left out.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Count returns how many findings have the given severity.
+func (r *Result) Count(severity Severity) int {
+	count := 0
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
+			count++
+		}
+	}
+	return count
+}
