@@ -1,0 +1,98 @@
+package report
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxSourceWidth keeps a long pattern, or a whole file of JSON on one line, from flooding the screen.
+const maxSourceWidth = 110
+
+// leadingKey matches a line up to its first key's end, with the key as its group.
+var leadingKey = regexp.MustCompile(`^(?:- +)*("[^"]*"|[\w./-]+):(?: |$)`)
+
+// diagnosticWriter lays one finding out beside a gutter of line numbers.
+type diagnosticWriter struct {
+	*textWriter
+	group  *Group
+	gutter string
+}
+
+// diagnostic writes a group in full, but for advice that the previous one has just given.
+func (t *textWriter) diagnostic(g, previous *Group) {
+	d := diagnosticWriter{t, g, strings.Repeat(" ", len(strconv.Itoa(max(g.Line, g.OldLine))))}
+	d.line("%s: %s", d.label(g), d.paint(bold, sentence(headline(&g.Finding))))
+	d.line("%s%s %s", d.gutter, d.paint(blue, "-->"), sentence(place(&g.Finding, g.CRD, g.Version)))
+	d.snippet()
+	for _, other := range otherPlaces(g) {
+		d.note("also", other)
+	}
+	d.note("note", leniency(&g.Finding))
+	if g.Rule != previous.Rule || g.Impact != previous.Impact || g.Help != previous.Help {
+		d.note("impact", g.Impact)
+		d.note("help", g.Help)
+	}
+	if g.Witness != nil {
+		for _, shown := range witnessExhibits(g.Witness) {
+			d.exhibit("witness", shown)
+		}
+		d.note("server", g.Witness.Detail)
+	}
+	if entry := acceptEntry(g); entry != nil {
+		d.exhibit("accept", exhibit{"if this is deliberate, add to " + d.ConfigFile, entry})
+	}
+	d.line("")
+}
+
+// snippet shows the finding's line and, for a removal, the line that went.
+func (d diagnosticWriter) snippet() {
+	g := d.group
+	removal := g.OldSource != "" && !g.OnOldSide
+	if g.Source == "" && !removal {
+		return
+	}
+	d.line("%s %s", d.gutter, d.paint(blue, "|"))
+	if !removal {
+		d.underline(d.source(g.Line, "|", g.Source), "")
+		return
+	}
+	if g.Source != "" {
+		d.source(g.Line, "|", g.Source)
+	}
+	d.underline(d.source(g.OldLine, "-", g.OldSource), " was here in "+sentence(cmp.Or(g.OldFile, "the old file")))
+}
+
+// source writes a line without its indentation, which in a schema can fill the screen, and returns what it showed.
+func (d diagnosticWriter) source(number int, mark, text string) string {
+	shown := LogLine(clip(strings.TrimSpace(text), maxSourceWidth))
+	label := strconv.Itoa(number)
+	d.line("%s%s %s", d.gutter[len(label):], d.paint(blue, label+" "+mark), shown)
+	return shown
+}
+
+// underline marks the key of the line above, or all of it if it has none.
+func (d diagnosticWriter) underline(shown, label string) {
+	start, end := 0, len(shown)
+	if key := leadingKey.FindStringSubmatchIndex(shown); key != nil {
+		start, end = key[2], key[3]
+	}
+	carets := strings.Repeat("^", utf8.RuneCountInString(shown[start:end]))
+	d.line("%s %s %s%s", d.gutter, d.paint(blue, "|"), strings.Repeat(" ", start), d.paint(severityStyles[d.group.Severity], carets+label))
+}
+
+func (d diagnosticWriter) note(label, text string) {
+	if text != "" {
+		d.line("%s %s %s: %s", d.gutter, d.paint(blue, "="), d.paint(bold, label), sentence(text))
+	}
+}
+
+// exhibit indents YAML with spaces alone, so that it is still YAML when copied.
+func (d diagnosticWriter) exhibit(label string, shown exhibit) {
+	d.note(label, shown.caption)
+	for _, line := range shown.lines {
+		d.line("%s     %s", d.gutter, line)
+	}
+}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// TextOptions say how Text writes. The zero value suits a log.
+type TextOptions struct {
+	Color bool
+	// Verbose shows every finding in full and every skipped file, however many there are.
+	Verbose bool
+	// ConfigFile is where accept entries belong, if not in .crdgate.yaml.
+	ConfigFile string
+}
+
+const (
+	defaultConfigFile = ".crdgate.yaml"
+	// Past these numbers, findings get one line each and skipped files are only counted.
+	maxFullFindings = 25
+	maxSkippedFiles = 5
+)
+
+// style is the parameter of an ANSI escape that sets the look of text.
+type style string
+
+const (
+	bold   style = "1"
+	red    style = "1;31"
+	green  style = "1;32"
+	yellow style = "1;33"
+	blue   style = "1;34"
+	cyan   style = "1;36"
+)
+
+var severityStyles = map[finding.Severity]style{finding.Error: red, finding.Warning: yellow, finding.Notice: cyan}
+
+type textWriter struct {
+	TextOptions
+	out strings.Builder
+}
+
+// Text writes the result for a terminal or a log: the findings worst first, then the verdict.
+func Text(w io.Writer, result *finding.Result, options TextOptions) error {
+	t := &textWriter{TextOptions: options}
+	t.ConfigFile = cmp.Or(t.ConfigFile, defaultConfigFile)
+	groups := Fold(result.Findings)
+	t.findings(groups)
+	t.remarks(result)
+	verdictStyle := green
+	if result.Verdict == finding.Fail {
+		verdictStyle = red
+	}
+	t.line("%s: %s", t.paint(verdictStyle, outcome(result)), tally(result, groups))
+	_, err := io.WriteString(w, t.out.String())
+	return err
+}
+
+func (t *textWriter) findings(groups []Group) {
+	full := len(groups)
+	if !t.Verbose {
+		full = min(full, maxFullFindings)
+	}
+	previous := &Group{}
+	for i := range full {
+		t.diagnostic(&groups[i], previous)
+		previous = &groups[i]
+	}
+	if full == len(groups) {
+		return
+	}
+	for i := full; i < len(groups); i++ {
+		t.line("%s: %s", t.label(&groups[i]), oneLine(&groups[i]))
+	}
+	t.line("")
+	t.remark("note", "the last "+count(len(groups)-full, "finding")+" got one line; --verbose shows all in full")
+}
+
+// remarks writes what is neither a finding nor the verdict.
+func (t *textWriter) remarks(result *finding.Result) {
+	for _, g := range Fold(result.Accepted) {
+		t.line("%s: %s", t.paint(green, "accepted["+g.Rule+"]"), oneLine(&g))
+		t.line("  reason: %s", sentence(g.Reason))
+	}
+	for i, skipped := range result.Skipped {
+		if i == maxSkippedFiles && !t.Verbose {
+			t.remark("skipped", count(len(result.Skipped)-i, "more file")+"; --verbose lists them")
+			break
+		}
+		t.remark("skipped", skipped.File+": "+skipped.Reason)
+	}
+	for _, note := range result.Notes {
+		t.remark("note", note)
+	}
+}
+
+// oneLine says what a group is about and where, as inert text.
+func oneLine(g *Group) string {
+	text := sentence(headline(&g.Finding)) + " at " + sentence(place(&g.Finding, g.CRD, g.Version))
+	if len(g.Others) > 0 {
+		text += " and in " + count(len(g.Others), "more place")
+	}
+	return text
+}
+
+func (t *textWriter) label(g *Group) string {
+	return t.paint(severityStyles[g.Severity], fmt.Sprintf("%s[%s]", g.Severity, g.Rule))
+}
+
+func (t *textWriter) remark(label, text string) {
+	t.line("%s: %s", t.paint(bold, label), sentence(text))
+}
+
+func (t *textWriter) line(format string, args ...any) {
+	fmt.Fprintf(&t.out, format+"\n", args...)
+}
+
+func (t *textWriter) paint(look style, text string) string {
+	if !t.Color {
+		return text
+	}
+	return "\x1b[" + string(look) + "m" + text + "\x1b[0m"
+}

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// VerdictLine sums a result up in one line that holds no text from the files under check.
+func VerdictLine(result *finding.Result) string {
+	return outcome(result) + ": " + tally(result, Fold(result.Findings))
+}
+
+func outcome(result *finding.Result) string {
+	if result.Verdict == finding.Fail {
+		return "failed"
+	}
+	return "passed"
+}
+
+// tally counts the folded findings by severity, then what the verdict does not vouch for.
+func tally(result *finding.Result, groups []Group) string {
+	found := join(", ",
+		severityCount(result, groups, finding.Error),
+		severityCount(result, groups, finding.Warning),
+		severityCount(result, groups, finding.Notice),
+	)
+	switch {
+	case result.CRDs > 0 && found == "":
+		found = "no findings in " + count(result.CRDs, "CRD")
+	case result.CRDs > 0:
+		found += " in " + count(result.CRDs, "CRD")
+	case found == "":
+		found = "no CRD to check"
+	}
+	return join("; ", found, join(", ",
+		unlessZero(countGroups(groups, isUndecided), "undecided"),
+		unlessZero(countGroups(groups, isUnchecked), "unchecked"),
+		unlessZero(len(Fold(result.Accepted)), "accepted"),
+	))
+}
+
+func severityCount(result *finding.Result, groups []Group, severity finding.Severity) string {
+	folded := countGroups(groups, func(g *Group) bool { return g.Severity == severity })
+	if folded == 0 {
+		return ""
+	}
+	text := count(folded, string(severity))
+	if places := result.Count(severity); places > folded {
+		text += parenthesis(count(places, "place"))
+	}
+	return text
+}
+
+func isUndecided(g *Group) bool { return g.Proof == finding.Undecided }
+func isUnchecked(g *Group) bool { return g.Category == finding.Unchecked }
+
+func countGroups(groups []Group, counts func(*Group) bool) int {
+	n := 0
+	for i := range groups {
+		if counts(&groups[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+func unlessZero(n int, adjective string) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d %s", n, adjective)
+}

@@ -1,0 +1,81 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// This file holds the phrases that several formats share. They are plain text, not yet inert.
+
+// maxPlaces is how many further places of a group are named before the rest are counted.
+const maxPlaces = 8
+
+func headline(f *finding.Finding) string {
+	return strings.TrimSpace(f.Path + " " + f.Message)
+}
+
+func position(f *finding.Finding) string {
+	if f.Line == 0 {
+		return f.File
+	}
+	return fmt.Sprintf("%s:%d", f.File, f.Line)
+}
+
+// place names a finding's file and line, with the given names of what it is in.
+func place(f *finding.Finding, within ...string) string {
+	if f.OnOldSide {
+		within = append(within, "before the change")
+	}
+	return position(f) + parenthesis(within...)
+}
+
+// otherPlaces lists a group's further places.
+func otherPlaces(g *Group) []string {
+	var places []string
+	for i := range g.Others {
+		if i == maxPlaces {
+			return append(places, count(len(g.Others)-i, "more place"))
+		}
+		places = append(places, place(&g.Others[i], g.Others[i].Version))
+	}
+	return places
+}
+
+// leniency says why a finding weighs less than its rule usually does.
+func leniency(f *finding.Finding) string {
+	switch {
+	case f.Unreleased != "":
+		return "no break against " + f.Unreleased + ", the last release"
+	case f.Preexisting:
+		return "already so before this change"
+	}
+	return ""
+}
+
+// parenthesis joins the non-empty parts as " (a, b)".
+func parenthesis(parts ...string) string {
+	if joined := join(", ", parts...); joined != "" {
+		return " (" + joined + ")"
+	}
+	return ""
+}
+
+// join joins the non-empty parts.
+func join(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
