@@ -1,0 +1,92 @@
+package manifest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// Document is one whole CRD in a file. It is safe for concurrent use.
+type Document struct {
+	File, APIVersion, Name string
+	Quirks                 []Quirk
+	// Templated lists the smallest subtrees whose content a template produces or
+	// on which its branches disagree. A listed collection keeps its literal
+	// entries, and may have others when rendered.
+	Templated []Path
+
+	root *node
+	// offset is the number of lines above the document's section.
+	offset int
+	source *sourceText
+	// inTemplate says that the source has template actions between its YAML.
+	inTemplate bool
+}
+
+// Quirk is a place where kubectl would not read what the author meant.
+type Quirk struct {
+	Path    Path
+	Line    int
+	Message string
+}
+
+// JSON returns the document as kubectl would send it, without what a template produces.
+func (d *Document) JSON() []byte {
+	return d.root.json()
+}
+
+// Digest is equal for documents that differ at most in layout and comments.
+func (d *Document) Digest() [sha256.Size]byte {
+	content := fmt.Appendf(d.JSON(), "%q", d.Templated)
+	for _, quirk := range d.Quirks {
+		content = fmt.Appendf(content, "%q", quirk.Path)
+	}
+	return sha256.Sum256(content)
+}
+
+// Value returns the JSON value at path, with integers as int64. An explicit
+// null is nil and true. A value that a template produces is absent.
+func (d *Document) Value(path Path) (any, bool) {
+	found := d.root.at(path...)
+	if len(d.root.trail(path)) < len(path) || found.kind == templatedNode {
+		return nil, false
+	}
+	var value any
+	err := json.Unmarshal(found.json(), &value)
+	return value, err == nil
+}
+
+// Locate returns the line of the key or list item at path, or else that of its
+// nearest existing ancestor. What an alias or a merge key brings in is at its
+// anchor. The empty path is the document's first line of content.
+func (d *Document) Locate(path Path) (line int, exact bool) {
+	trail := d.root.trail(path)
+	if len(trail) == 0 {
+		return d.offset + d.root.entries[0].line, len(path) == 0
+	}
+	return d.offset + trail[len(trail)-1].line, len(trail) == len(path)
+}
+
+// Text returns a line of the document's file, without its line end.
+func (d *Document) Text(line int) string {
+	return d.source.line(line)
+}
+
+// survey fills in Quirks and Templated.
+func (d *Document) survey() {
+	// An alias repeats its anchor's quirks, which are mended in one place.
+	type place struct{ line, column int }
+	reported := map[place]bool{}
+	d.root.walk(nil, func(path Path, e *entry) bool {
+		if at := (place{e.line, e.column}); e.quirk != "" && !reported[at] {
+			reported[at] = true
+			d.Quirks = append(d.Quirks, Quirk{Path: slices.Clone(path), Line: d.offset + e.line, Message: e.quirk})
+		}
+		if e.value.open || e.value.kind == templatedNode {
+			d.Templated = append(d.Templated, slices.Clone(path))
+		}
+		return true
+	})
+}

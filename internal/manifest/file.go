@@ -1,0 +1,158 @@
+// Package manifest finds the CRDs in a YAML or JSON file, reads them as kubectl
+// would, and knows the line of each value. It reads Helm templates without
+// running them.
+package manifest
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// File is what one file holds.
+type File struct {
+	Path string
+	// Documents are the whole CRDs that could be read, in the file's order.
+	Documents []*Document
+	Partials  []Partial
+	// Problems are the places where text that claims to be a CRD cannot be read.
+	Problems []Problem
+	// Mentions says that the CRD kind is named somewhere in the text.
+	Mentions bool
+}
+
+// Partial is a document of the CRD kind that is not whole: a patch, a stub or a test's assertion.
+type Partial struct {
+	Name string
+	Line int
+	// Source is the text of Line.
+	Source string
+	// Webhook says that it sets the conversion strategy to Webhook.
+	Webhook bool
+	// Reason says what the document is, in words for a list of skipped files.
+	Reason string
+}
+
+// Problem is why a part of a file cannot be read.
+type Problem struct {
+	Line int
+	// Source is the text of Line.
+	Source  string
+	Message string
+}
+
+// Parse reads a file. It never fails: problems are in the File.
+func Parse(path string, data []byte) *File {
+	return new(Parser).Parse(path, data)
+}
+
+// Oversized stands for a file that is not read because it is larger than MaxFileSize.
+func Oversized(path string) *File {
+	return &File{Path: path, Problems: []Problem{{Line: 1, Message: tooLarge}}}
+}
+
+// Parser reads related files, such as the two sides of a change, and parses a
+// document that they share only once. It keeps all that it has parsed. The zero
+// Parser is ready, and safe for concurrent use.
+type Parser struct {
+	readings sync.Map
+}
+
+// Parse is like the function Parse.
+func (p *Parser) Parse(path string, data []byte) *File {
+	if len(data) > MaxFileSize {
+		return Oversized(path)
+	}
+	text, err := decode(data)
+	if err != nil {
+		return &File{Path: path, Problems: []Problem{{Line: 1, Message: err.Error()}}}
+	}
+	file := &File{Path: path, Mentions: strings.Contains(text, crdKind)}
+	if mayHoldCRD(text) {
+		source := newSourceText(text)
+		file.fill(p.contents(source), source)
+	}
+	return file
+}
+
+// contents is the outcome of reading a whole text, plain or as a template.
+type contents struct {
+	objects    []object
+	problems   []Problem
+	isTemplate bool
+}
+
+// object is a document of the CRD kind, whole or not.
+type object struct {
+	root *node
+	// offset is the number of lines above its section.
+	offset int
+}
+
+func (p *Parser) contents(source *sourceText) contents {
+	sections := splitSections(source.text)
+	if conflict := conflictProblem(source.text); conflict != nil {
+		if slices.ContainsFunc(sections, func(s section) bool { return claim(s.text) > 0 }) {
+			return contents{problems: []Problem{*conflict}}
+		}
+	}
+	return p.plain(sections)
+}
+
+func (p *Parser) plain(sections []section) contents {
+	var found contents
+	for _, s := range sections {
+		read := p.read(s)
+		if read.problem != nil && claim(s.text) > 0 {
+			found.problems = append(found.problems, Problem{Line: s.offset + read.problem.Line, Message: read.problem.Message})
+		}
+		for _, root := range read.roots {
+			for _, crd := range crdsIn(root) {
+				found.objects = append(found.objects, object{root: crd, offset: s.offset})
+			}
+		}
+	}
+	return found
+}
+
+func (f *File) fill(found contents, source *sourceText) {
+	for _, problem := range found.problems {
+		problem.Source = source.line(problem.Line)
+		f.Problems = append(f.Problems, problem)
+	}
+	for _, o := range found.objects {
+		doc := &Document{
+			File:       f.Path,
+			APIVersion: o.root.stringAt("apiVersion"),
+			Name:       o.root.stringAt("metadata", "name"),
+			root:       o.root,
+			offset:     o.offset,
+			source:     source,
+			inTemplate: found.isTemplate,
+		}
+		if isWhole(o.root) {
+			doc.survey()
+			f.Documents = append(f.Documents, doc)
+		} else {
+			f.Partials = append(f.Partials, partial(doc))
+		}
+	}
+}
+
+func partial(doc *Document) Partial {
+	line, _ := doc.Locate(Path{"spec"})
+	found := Partial{
+		Name:    doc.Name,
+		Line:    line,
+		Source:  doc.Text(line),
+		Webhook: doc.root.stringAt("spec", "conversion", "strategy") == "Webhook",
+		Reason:  "a patch, not a whole CRD",
+	}
+	switch spec := doc.root.at("spec"); {
+	case spec.kind == templatedNode || spec.open:
+		found.Reason = "a template produces the CRD's spec"
+	case len(spec.entries) == 0 && (doc.root.has("spec") || doc.root.has("status")):
+		found.Reason = "a stub or a test's assertion, not a whole CRD"
+	}
+	return found
+}

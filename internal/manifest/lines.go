@@ -1,0 +1,94 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// decode turns a file's bytes into text as kubectl does, with "\n" between lines.
+func decode(data []byte) (string, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text := string(data)
+	if !strings.Contains(text, "\n") {
+		return strings.ReplaceAll(text, "\r", "\n"), err
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n"), err
+}
+
+// sourceText is the text of a file. Most files have no finding, so its lines are found on first use.
+type sourceText struct {
+	text   string
+	starts func() []int
+}
+
+func newSourceText(text string) *sourceText {
+	return &sourceText{text: text, starts: sync.OnceValue(func() []int { return lineStarts(text) })}
+}
+
+// line returns a line without its end, or "" if there is no such line.
+func (s *sourceText) line(number int) string {
+	starts := s.starts()
+	if number < 1 || number > len(starts) {
+		return ""
+	}
+	line, _, _ := strings.Cut(s.text[starts[number-1]:], "\n")
+	return line
+}
+
+// lineAt returns the number of the line that holds the byte at offset.
+func (s *sourceText) lineAt(offset int) int {
+	number, _ := slices.BinarySearch(s.starts(), offset+1)
+	return number
+}
+
+func lineStarts(text string) []int {
+	starts := make([]int, 0, lineCount(text))
+	offset := 0
+	for line := range strings.Lines(text) {
+		starts = append(starts, offset)
+		offset += len(line)
+	}
+	return starts
+}
+
+func lineCount(text string) int {
+	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+}
+
+func indentation(line string) int {
+	return len(line) - len(strings.TrimLeft(line, " "))
+}
+
+// YAML also ends a line at these characters, which git and editors do not.
+var otherBreaks = []string{"\r", "\u0085", "\u2028", "\u2029"}
+
+// lineMap turns YAML's line numbers into git's. It is nil when they agree.
+type lineMap []int
+
+func newLineMap(text string) lineMap {
+	if !slices.ContainsFunc(otherBreaks, func(b string) bool { return strings.Contains(text, b) }) {
+		return nil
+	}
+	var lines lineMap
+	for i, line := range strings.Split(text, "\n") {
+		lines = append(lines, i+1)
+		for _, b := range otherBreaks {
+			for range strings.Count(strings.TrimSuffix(line, "\r"), b) {
+				lines = append(lines, i+1)
+			}
+		}
+	}
+	return lines
+}
+
+func (m lineMap) of(n *yaml.Node) int {
+	if m == nil {
+		return n.Line
+	}
+	return m[min(n.Line, len(m))-1]
+}

@@ -1,0 +1,86 @@
+package manifest
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	crdKind = "CustomResourceDefinition"
+	v1      = "apiextensions.k8s.io/v1"
+	v1beta1 = "apiextensions.k8s.io/v1beta1"
+)
+
+// HasExtension reports whether a file is named like a manifest, in any letter case.
+func HasExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
+
+// mayHoldCRD spares the parsing of nearly all text that holds no CRD.
+func mayHoldCRD(text string) bool {
+	return strings.Contains(text, crdKind) || strings.Contains(text, "acceptedNames")
+}
+
+// crdsIn returns the objects of the CRD kind that root is, or that it lists.
+func crdsIn(root *node) []*node {
+	kind := root.stringAt("kind")
+	var items *node
+	switch {
+	case kind == crdKind:
+		return []*node{root}
+	case !root.has("kind") && !root.has("apiVersion") && root.has("status", "acceptedNames") && root.has("spec"):
+		// The API server leaves the type out of a list's items, and Go clients out of all that they save.
+		return []*node{root.with("kind", crdKind).with("apiVersion", apiVersionByShape(root))}
+	case root.kind == listNode:
+		items = root
+	case kind == "Template":
+		items = root.at("objects")
+	case kind == "" || strings.HasSuffix(kind, "List"):
+		items = root.at("items")
+	default:
+		return nil
+	}
+	var found []*node
+	for _, item := range items.entries {
+		// Lists of references, such as a Kustomize patch's targets, name the kind too.
+		if item.value.has("metadata") || item.value.has("items") {
+			found = append(found, crdsIn(item.value)...)
+		}
+	}
+	return found
+}
+
+// apiVersionByShape tells the API of a CRD that does not name it.
+func apiVersionByShape(crd *node) string {
+	for _, onlyInV1beta1 := range []string{"version", "validation", "subresources", "additionalPrinterColumns"} {
+		if crd.has("spec", onlyInV1beta1) {
+			return v1beta1
+		}
+	}
+	return v1
+}
+
+func isWhole(crd *node) bool {
+	return crd.has("spec", "names") && (crd.has("spec", "versions") || crd.has("spec", "version"))
+}
+
+var (
+	kindLine = regexp.MustCompile(`(?m)^([ \t-]*|[ \t]*[{\[].*|.*,[ \t]*)["']?kind["']?[ \t]*:?[ \t]*["']?` + crdKind + `\b`)
+	listLine = regexp.MustCompile(`(?m)^["']?(items|objects)["']?[ \t]*:`)
+	topLine  = regexp.MustCompile(`(?m)^["']?kind["']?[ \t]*:`)
+)
+
+// claim returns the line on which text that cannot be parsed says that it is a
+// CRD, or 0. A kind further in, as in an RBAC rule or a patch's target, is no claim.
+func claim(text string) int {
+	isOtherObject := topLine.MatchString(text) && !listLine.MatchString(text)
+	hasBody := strings.Contains(text, "names") && strings.Contains(text, "apiextensions")
+	for _, match := range kindLine.FindAllStringSubmatchIndex(text, -1) {
+		if atTop := match[2] == match[3]; atTop || hasBody && !isOtherObject {
+			return strings.Count(text[:match[0]], "\n") + 1
+		}
+	}
+	return 0
+}

@@ -1,0 +1,66 @@
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// kubectl reads YAML 1.1, which has these booleans. The library that keeps line
+// numbers reads YAML 1.2, and agrees with it on every other scalar.
+var booleans = map[string]string{
+	"true": "true", "True": "true", "TRUE": "true",
+	"y": "true", "Y": "true", "yes": "true", "Yes": "true", "YES": "true",
+	"on": "true", "On": "true", "ON": "true",
+	"false": "false", "False": "false", "FALSE": "false",
+	"n": "false", "N": "false", "no": "false", "No": "false", "NO": "false",
+	"off": "false", "Off": "false", "OFF": "false",
+}
+
+func scalar(from *yaml.Node) (*node, error) {
+	if from.Style == 0 || from.Tag == "!!bool" {
+		if text, ok := booleans[from.Value]; ok {
+			return &node{kind: literalNode, text: text}, nil
+		}
+	}
+	if from.Tag == "!!str" || from.Tag == "!!timestamp" {
+		return &node{kind: stringNode, text: from.Value}, nil
+	}
+	var value any
+	if err := from.Decode(&value); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	if text, ok := value.(string); ok {
+		return &node{kind: stringNode, text: text}, nil
+	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a number that JSON can hold", from.Value)
+	}
+	return &node{kind: literalNode, text: string(text)}, nil
+}
+
+// keyText returns the JSON key that kubectl makes of a scalar, and a quirk if that is not what was written.
+func keyText(written *yaml.Node, value *node) (key, quirk string) {
+	if written.Alias != nil {
+		written = written.Alias
+	}
+	switch {
+	case value.kind == stringNode:
+		return value.text, ""
+	case value.isNull():
+		return written.Value, fmt.Sprintf("the key %q has no quotes, so kubectl reads it as null and refuses the file", written.Value)
+	}
+	key = value.text
+	if number, err := strconv.ParseFloat(key, 64); err == nil && written.Tag == "!!float" {
+		key = strconv.FormatFloat(number, 'g', -1, 32)
+	}
+	if key != written.Value {
+		quirk = fmt.Sprintf("the key %q has no quotes, so kubectl reads it as %q", written.Value, key)
+	}
+	return key, quirk
+}

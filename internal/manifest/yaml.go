@@ -1,0 +1,175 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// readYAML reads one YAML document.
+func readYAML(text string) (*node, *Problem) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, syntaxProblem(text, err)
+	}
+	if len(document.Content) == 0 {
+		return null, nil
+	}
+	c := converter{lines: newLineMap(text), anchors: map[*yaml.Node]*anchor{}}
+	return c.convert(document.Content[0], 0, lineCount(text)+1)
+}
+
+// converter turns the YAML library's tree into nodes.
+type converter struct {
+	lines   lineMap
+	anchors map[*yaml.Node]*anchor
+	// size estimates the JSON so far, of which aliases brought in aliasSize.
+	size, aliasSize int
+	deepest         int
+}
+
+// anchor is a converted value with what each alias of it costs.
+type anchor struct {
+	value        *node
+	size, height int
+}
+
+// valueOverhead stands for the punctuation and the work that even an empty value costs.
+const valueOverhead = 16
+
+func (c *converter) problem(at *yaml.Node, format string, args ...any) *Problem {
+	return &Problem{Line: c.lines.of(at), Message: fmt.Sprintf(format, args...)}
+}
+
+// convert converts a value that ends before the line until, which is 0 inside flow style.
+func (c *converter) convert(from *yaml.Node, depth, until int) (*node, *Problem) {
+	if from.Kind == yaml.AliasNode {
+		return c.alias(from, depth)
+	}
+	if from.Anchor == "" {
+		return c.value(from, depth, until)
+	}
+	size, deepest := c.size, c.deepest
+	c.deepest = depth
+	value, problem := c.value(from, depth, until)
+	if problem != nil {
+		return nil, problem
+	}
+	value.anchored = true
+	c.anchors[from] = &anchor{value: value, size: c.size - size, height: c.deepest - depth}
+	c.deepest = max(c.deepest, deepest)
+	return value, nil
+}
+
+func (c *converter) alias(from *yaml.Node, depth int) (*node, *Problem) {
+	target, finished := c.anchors[from.Alias]
+	if !finished {
+		return nil, c.problem(from, "the anchor %q contains itself", from.Value)
+	}
+	c.size += target.size
+	c.aliasSize += target.size
+	c.deepest = max(c.deepest, depth+target.height)
+	switch {
+	case c.aliasSize > maxAliasGrowth:
+		return nil, c.problem(from, "%s", tooManyAliases)
+	case c.deepest > maxDepth:
+		return nil, c.problem(from, "%s", tooDeep)
+	}
+	return target.value, nil
+}
+
+func (c *converter) value(from *yaml.Node, depth, until int) (*node, *Problem) {
+	if depth > maxDepth {
+		return nil, c.problem(from, "%s", tooDeep)
+	}
+	c.deepest = max(c.deepest, depth)
+	c.size += len(from.Value) + valueOverhead
+	if from.Style&yaml.FlowStyle != 0 {
+		until = 0
+	}
+	switch from.Kind {
+	case yaml.MappingNode:
+		return c.mapping(from, depth, until)
+	case yaml.SequenceNode:
+		return c.list(from, depth, until)
+	default:
+		value, err := scalar(from)
+		if err != nil {
+			return nil, c.problem(from, "%v", err)
+		}
+		return value, nil
+	}
+}
+
+// nextLine returns the line of parent's child i, or until when it has no more children.
+func (c *converter) nextLine(parent *yaml.Node, i, until int) int {
+	if until == 0 || i >= len(parent.Content) {
+		return until
+	}
+	return c.lines.of(parent.Content[i])
+}
+
+func (c *converter) list(from *yaml.Node, depth, until int) (*node, *Problem) {
+	items := make([]entry, len(from.Content))
+	for i, item := range from.Content {
+		next := c.nextLine(from, i+1, until)
+		value, problem := c.convert(item, depth+1, next)
+		if problem != nil {
+			return nil, problem
+		}
+		// The library keeps no position for the dash, so take the column before the value.
+		items[i] = entry{value: value, line: c.lines.of(item), column: item.Column - 2, until: next}
+	}
+	return &node{kind: listNode, entries: items}, nil
+}
+
+func (c *converter) mapping(from *yaml.Node, depth, until int) (*node, *Problem) {
+	builder := mappingBuilder{entries: make([]entry, 0, len(from.Content)/2)}
+	for i := 0; i < len(from.Content); i += 2 {
+		key := from.Content[i]
+		e, problem := c.entry(key, from.Content[i+1], depth+1, c.nextLine(from, i+2, until))
+		if problem != nil {
+			return nil, problem
+		}
+		if key.Tag != "!!merge" || key.Value != "<<" {
+			builder.add(e)
+		} else if !merge(&builder, e.value) {
+			return nil, c.problem(key, "a merge key takes a mapping or a list of mappings")
+		}
+	}
+	return builder.node(), nil
+}
+
+func (c *converter) entry(key, value *yaml.Node, depth, until int) (entry, *Problem) {
+	e := entry{line: c.lines.of(key), column: key.Column - 1, until: until}
+	name, problem := c.convert(key, depth, 0)
+	if problem != nil {
+		return e, problem
+	}
+	if name.kind == mappingNode || name.kind == listNode {
+		return e, c.problem(key, "a key cannot be a mapping or a list")
+	}
+	e.key, e.quirk = keyText(key, name)
+	e.value, problem = c.convert(value, depth, until)
+	return e, problem
+}
+
+// merge adds what a merge key names, and reports whether that was possible.
+func merge(into *mappingBuilder, value *node) bool {
+	sources := []entry{{value: value}}
+	if value.kind == listNode {
+		sources = value.entries
+	}
+	// Of several mappings the first wins.
+	for _, source := range slices.Backward(sources) {
+		if source.value.kind != mappingNode {
+			return false
+		}
+		for _, e := range source.value.entries {
+			e.merged, e.until = true, 0
+			into.add(e)
+		}
+	}
+	return true
+}
