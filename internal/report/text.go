@@ -100,11 +100,14 @@ func (t *textWriter) remarks(result *finding.Result) {
 
 // oneLine says what a group is about and where, as inert text.
 func oneLine(g *Group) string {
-	text := sentence(headline(&g.Finding)) + " at " + sentence(place(&g.Finding, g.CRD, g.Version))
-	if len(g.Others) > 0 {
-		text += " and in " + count(len(g.Others), "more place")
+	about := []string{g.CRD, g.Version}
+	if g.OnOldSide {
+		about = append(about, onOldSide)
 	}
-	return text
+	if len(g.Others) > 0 {
+		about = append(about, "and "+count(len(g.Others), "more place"))
+	}
+	return sentence(position(&g.Finding)) + ": " + sentence(headline(&g.Finding)) + sentence(parenthesis(about...))
 }
 
 func (t *textWriter) label(g *Group) string {

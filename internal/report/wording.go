@@ -12,6 +12,9 @@ import (
 // maxPlaces is how many further places of a group are named before the rest are counted.
 const maxPlaces = 8
 
+// onOldSide qualifies a place that the change took away.
+const onOldSide = "before the change"
+
 func headline(f *finding.Finding) string {
 	return strings.TrimSpace(f.Path + " " + f.Message)
 }
@@ -26,7 +29,7 @@ func position(f *finding.Finding) string {
 // place names a finding's file and line, with the given names of what it is in.
 func place(f *finding.Finding, within ...string) string {
 	if f.OnOldSide {
-		within = append(within, "before the change")
+		within = append(within, onOldSide)
 	}
 	return position(f) + parenthesis(within...)
 }

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+func backup(spec map[string]any) map[string]any {
+	return map[string]any{"apiVersion": "example.com/v1", "kind": "Backup", "metadata": map[string]any{"name": "example"}, "spec": spec}
+}
+
+func narrowedEnum() finding.Finding {
+	return finding.Finding{
+		Rule: "enum-narrowed", Category: finding.Breaking, Severity: finding.Error,
+		File: "crds/backups.yaml", Line: 41, Source: "              enum: [hot, warm]",
+		CRD: "backups.example.com", Version: "v1", Path: ".spec.tier",
+		Message: `no longer accepts "cold"`, Impact: "manifests that use the value are refused", Help: "keep the value until a new API version",
+		Proof: finding.ByWitness,
+		Witness: &finding.Witness{
+			Effect: finding.Rejected, Object: backup(map[string]any{"tier": "cold"}),
+			Detail: `spec.tier: Unsupported value: "cold": supported values: "hot", "warm"`,
+		},
+	}
+}
+
+// mixedResult has one of everything that a format can show.
+func mixedResult() *finding.Result {
+	chartCopy := narrowedEnum()
+	chartCopy.File, chartCopy.Line = "chart/crds/backups.yaml", 45
+	accepted := narrowedEnum()
+	accepted.Path, accepted.Message, accepted.Reason = ".spec.zone", `no longer accepts "east"`, "the region was closed"
+	return &finding.Result{
+		Verdict: finding.Fail, CRDs: 3,
+		Findings: []finding.Finding{
+			{
+				Rule: "field-removed", Category: finding.Breaking, Severity: finding.Notice, Unreleased: "v1.4.0",
+				File: "crds/backups.yaml", Line: 30, Source: "  properties:", OldLine: 102, OldSource: "    size:",
+				CRD: "backups.example.com", Version: "v1", Path: ".spec.size", Message: "was removed", Proof: finding.BySchema,
+			},
+			narrowedEnum(), chartCopy,
+			{
+				Rule: "change-undecided", Category: finding.Breaking, Severity: finding.Warning,
+				File: "crds/restores.yaml", Line: 9, Source: "  - rule: self.a.isSorted()",
+				CRD: "restores.example.com", Version: "v1", Path: ".spec", Message: "has a new rule that may refuse objects", Proof: finding.Undecided,
+			},
+			{
+				Rule: "file-unreadable", Category: finding.Unchecked, Severity: finding.Warning, Preexisting: true,
+				File: "crds/broken.yaml", Message: "cannot be read",
+			},
+			{
+				Rule: "field-removed", Category: finding.Breaking, Severity: finding.Error, OnOldSide: true,
+				File: "crds/plans.yaml", Line: 7, Source: "  mode:", CRD: "plans.example.com", Path: ".spec.mode", Message: "was removed",
+				Proof: finding.ByWitness,
+				Witness: &finding.Witness{
+					Effect: finding.UpdateRefused, Detail: "spec.mode: is immutable",
+					Object: backup(map[string]any{"mode": "a"}), Update: backup(map[string]any{"mode": "b"}),
+				},
+			},
+		},
+		Accepted: []finding.Finding{accepted},
+		Skipped:  []finding.Skipped{{File: "patches/webhook.yaml", Reason: "a patch, not a whole CRD"}},
+		Notes:    []string{"This change edits the configuration .crdgate.yaml."},
+	}
+}
+
+// hugeResult has a thousand findings of each severity, the errors last.
+func hugeResult() *finding.Result {
+	result := &finding.Result{Verdict: finding.Fail, CRDs: 100}
+	for i := range 3000 {
+		f := narrowedEnum()
+		f.Severity = []finding.Severity{finding.Notice, finding.Warning, finding.Error}[i/1000]
+		f.CRD, f.Path = fmt.Sprintf("kind%d.example.com", i%100), fmt.Sprintf(".spec.field%d", i)
+		result.Findings = append(result.Findings, f)
+		f.Reason = "planned"
+		result.Accepted = append(result.Accepted, f)
+		result.Skipped = append(result.Skipped, finding.Skipped{File: fmt.Sprintf("patch%d.yaml", i), Reason: "a patch"})
+	}
+	return result
+}
+
+// awkwardTexts mean something to YAML, Markdown, GitHub, the runner or a terminal.
+var awkwardTexts = []string{
+	"::error::x", "a\n::stop-commands::x", "a\r  ::warning::x", "a ##[error]x", "###[[x", "\x1b[2Jx", "a\u202eb\u2028c\u0085",
+	"@octocat", "a @org/team, b", `"@octocat"`, "` @octocat `", "``` @octocat", "\n```\n@octocat", `\` + "`@octocat",
+	"<!-- crdgate -->", "</details><img src=x>", "[a](https://example.com)", "https://example.com", "#12", "*a* _b_ | c", "&#64;octocat",
+}
+
+// resultHolding puts text everywhere that text from a pull request can get to.
+func resultHolding(text string) *finding.Result {
+	f := finding.Finding{
+		Rule: "enum-narrowed", Category: finding.Breaking, Severity: finding.Error, Line: 1, OldLine: 2,
+		File: text, OldFile: text, Source: text, OldSource: text, CRD: text, Version: text, Path: text,
+		Message: text, Impact: text, Help: text, Unreleased: text,
+		Witness: &finding.Witness{Effect: finding.Rejected, Object: map[string]any{text: []any{text}}, Detail: text},
+	}
+	other, accepted := f, f
+	other.Path, accepted.Reason = "", text
+	return &finding.Result{
+		Verdict: finding.Fail, CRDs: 1, Findings: []finding.Finding{f, f, other}, Accepted: []finding.Finding{accepted},
+		Skipped: []finding.Skipped{{File: text, Reason: text}}, Notes: []string{text},
+	}
+}
