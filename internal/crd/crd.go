@@ -1,0 +1,145 @@
+// Package crd brings v1beta1 and v1 documents into the one form that the API
+// server works with, and finds the way back from that form to the document.
+package crd
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// CRD is a document after Kubernetes' own defaulting and conversion.
+type CRD struct {
+	Doc *manifest.Document
+	// Internal is what the server would validate on create.
+	Internal *apiextensions.CustomResourceDefinition
+	Spec     *apiextensions.CustomResourceDefinitionSpec
+	V1beta1  bool
+
+	// StoredVersions is what the file's own status says was ever stored.
+	StoredVersions []string
+	// Leftovers are v1beta1 fields in a v1 document. Internal has them as their author meant them.
+	Leftovers []Leftover
+	// Unknown are the fields that strict validation refuses.
+	Unknown []manifest.Path
+	// Malformed are values of the wrong type. Internal lacks them.
+	Malformed []Malformed
+}
+
+// Version is one version of a CRD, whether its parts are its own or shared with the others.
+type Version struct {
+	Name                        string
+	Served, Storage, Deprecated bool
+	Schema                      *apiextensions.JSONSchemaProps
+	Subresources                apiextensions.CustomResourceSubresources
+	Columns                     []apiextensions.CustomResourceColumnDefinition
+	SelectableFields            []apiextensions.SelectableField
+
+	crd   *CRD
+	index int
+}
+
+// Versions returns the versions in the document's order.
+func (c *CRD) Versions() []Version {
+	versions := make([]Version, len(c.Spec.Versions))
+	for i, own := range c.Spec.Versions {
+		version := Version{
+			Name: own.Name, Served: own.Served, Storage: own.Storage, Deprecated: own.Deprecated,
+			Columns:          slices.Concat(own.AdditionalPrinterColumns, c.Spec.AdditionalPrinterColumns),
+			SelectableFields: slices.Concat(own.SelectableFields, c.Spec.SelectableFields),
+			crd:              c, index: i,
+		}
+		if validation := cmp.Or(own.Schema, c.Spec.Validation); validation != nil {
+			version.Schema = validation.OpenAPIV3Schema
+		}
+		if subresources := cmp.Or(own.Subresources, c.Spec.Subresources); subresources != nil {
+			version.Subresources = *subresources
+		}
+		versions[i] = version
+	}
+	return versions
+}
+
+// Version finds a version by name.
+func (c *CRD) Version(name string) (Version, bool) {
+	return c.findVersion(func(v Version) bool { return v.Name == name })
+}
+
+// Storage finds the storage version.
+func (c *CRD) Storage() (Version, bool) {
+	return c.findVersion(func(v Version) bool { return v.Storage })
+}
+
+func (c *CRD) findVersion(wanted func(Version) bool) (Version, bool) {
+	for _, version := range c.Versions() {
+		if wanted(version) {
+			return version, true
+		}
+	}
+	return Version{}, false
+}
+
+// KeepsUnknownFields reports whether pruning is off for the whole CRD, as v1beta1 has it by default.
+func (c *CRD) KeepsUnknownFields() bool {
+	return c.Spec.PreserveUnknownFields != nil && *c.Spec.PreserveUnknownFields
+}
+
+// HasWebhook reports whether the document itself names a conversion webhook.
+func (c *CRD) HasWebhook() bool {
+	return c.Spec.Conversion != nil && c.Spec.Conversion.Strategy == apiextensions.WebhookConverter
+}
+
+// Path returns where the document has the version, or the given part of it.
+// v1beta1 can keep a part once for all versions.
+func (v Version) Path(part ...string) manifest.Path {
+	own := slices.Concat(manifest.Path{"spec", "versions", strconv.Itoa(v.index)}, part)
+	if len(part) == 0 {
+		if !v.crd.has(own) {
+			return manifest.Path{"spec", "version"}
+		}
+		return own
+	}
+	shared := slices.Concat(manifest.Path{"spec"}, part)
+	if part[0] == "schema" {
+		shared[1] = "validation"
+	}
+	if !v.crd.has(own[:4]) && v.crd.has(shared[:2]) {
+		return shared
+	}
+	return own
+}
+
+// SchemaPath returns where the document has the root of the version's schema.
+func (v Version) SchemaPath() manifest.Path {
+	return v.Path("schema", "openAPIV3Schema")
+}
+
+func (c *CRD) has(path manifest.Path) bool {
+	_, exact := c.Doc.Locate(path)
+	return exact
+}
+
+// Unreadable returns the parts of the document whose content is not known.
+func (c *CRD) Unreadable() []manifest.Path {
+	paths := slices.Clone(c.Doc.Templated)
+	for _, malformed := range c.Malformed {
+		paths = append(paths, malformed.Path)
+	}
+	return paths
+}
+
+// Obscures reports whether path lies in, or holds, a part whose content is not known.
+func (c *CRD) Obscures(path ...string) bool {
+	return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
+		return Within(path, hidden) || Within(hidden, path)
+	})
+}
+
+// Within reports whether path is ancestor or lies below it.
+func Within(path, ancestor manifest.Path) bool {
+	return len(path) >= len(ancestor) && slices.Equal(path[:len(ancestor)], ancestor)
+}

@@ -1,0 +1,125 @@
+package crd
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// Place is a path of the document, in the terms that findings use.
+type Place struct {
+	Path    manifest.Path
+	Version string
+	// Field is the custom resource's field if Path is in a schema, and else the CRD's own.
+	Field string
+	// Node is the schema node that Path is a keyword of, or nil.
+	Node manifest.Path
+}
+
+// Join returns a new path below path.
+func Join(path manifest.Path, steps ...string) manifest.Path {
+	return slices.Concat(path, steps)
+}
+
+// Places describes a path of the document, once for each version that it belongs to.
+func (c *CRD) Places(path manifest.Path) (places []Place) {
+	for _, version := range c.Versions() {
+		if root := version.SchemaPath(); Within(path, root) {
+			field, depth := resourceField(path[len(root):])
+			places = append(places, Place{path, version.Name, field, path[:len(root)+depth]})
+		} else if own := version.Path(); len(own) > 2 && Within(path, own) {
+			places = append(places, Place{Path: path, Version: version.Name, Field: dotted(path)})
+		}
+	}
+	if places == nil {
+		return []Place{{Path: path, Field: dotted(path)}}
+	}
+	return places
+}
+
+// resourceField follows a path through a schema as far as it leads to fields.
+func resourceField(path manifest.Path) (field string, depth int) {
+	for depth < len(path) {
+		switch step := path[depth]; {
+		case step == "properties" && depth+1 < len(path):
+			field += "." + path[depth+1]
+			depth++
+		case step == "items":
+			field += "[*]"
+		case step == "additionalProperties":
+			field += ".*"
+		default:
+			return cmp.Or(field, "."), depth
+		}
+		depth++
+	}
+	return cmp.Or(field, "."), depth
+}
+
+// dotted leaves list indexes out, so that reordering does not make an old fault new.
+func dotted(path manifest.Path) string {
+	var text strings.Builder
+	for _, step := range path {
+		if _, err := strconv.Atoi(step); err == nil {
+			text.WriteString("[*]")
+		} else {
+			text.WriteString("." + step)
+		}
+	}
+	return text.String()
+}
+
+var fieldStep = regexp.MustCompile(`\[(.*?)\]|([^.\[]+)`)
+
+// PathsOf returns the places in the document that a validation error's field
+// stands for. Errors speak of the internal form, which keeps one copy of what
+// all versions have in common.
+func (c *CRD) PathsOf(field string) (paths []manifest.Path) {
+	var path manifest.Path
+	for _, match := range fieldStep.FindAllStringSubmatch(field, -1) {
+		path = append(path, match[1]+match[2])
+	}
+	if len(path) < 2 || path[0] != "spec" || c.V1beta1 {
+		return []manifest.Path{path}
+	}
+	if last := len(path) - 1; path[last] == "JSONPath" {
+		path[last] = "jsonPath"
+	}
+	for _, renamed := range underWebhook {
+		if Within(path, manifest.Path{"spec", "conversion", renamed.old}) {
+			return []manifest.Path{slices.Concat(path[:2], []string{"webhook", renamed.new}, path[3:])}
+		}
+	}
+	for _, hoisted := range perVersion {
+		if path[1] == hoisted.shared {
+			for _, version := range c.Versions() {
+				paths = append(paths, Join(version.Path(hoisted.own), path[2:]...))
+			}
+			return slices.CompactFunc(paths, slices.Equal)
+		}
+	}
+	return []manifest.Path{path}
+}
+
+var listIndex = regexp.MustCompile(`\[(\d+)\]`)
+
+// resolveDotted finds the path that a decoder wrote as a.b[0].c, where keys may hold dots too.
+func (c *CRD) resolveDotted(text string) manifest.Path {
+	var path manifest.Path
+	key := ""
+	for part := range strings.SplitSeq(listIndex.ReplaceAllString(text, ".$1"), ".") {
+		if key += part; c.has(Join(path, key)) {
+			path, key = append(path, key), ""
+		} else {
+			key += "."
+		}
+	}
+	if key != "" {
+		path = append(path, strings.TrimSuffix(key, "."))
+	}
+	return path
+}

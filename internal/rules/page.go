@@ -1,0 +1,18 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Page returns the rule's manual page as Markdown.
+func (r *Rule) Page() string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "# %s\n\n%s\n\n", r.Name, r.Summary)
+	fmt.Fprintf(&page, "- **Category:** %s\n- **Default severity:** %s\n", r.Category, r.Severity)
+	fmt.Fprintf(&page, "- **Why it matters:** %s.\n- **What to do:** %s.\n", r.Impact, r.Help)
+	if r.Details != "" {
+		fmt.Fprintf(&page, "\n%s\n", r.Details)
+	}
+	return page.String()
+}
