@@ -1,9 +1,7 @@
 package manifest
 
 import (
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -12,11 +10,6 @@ const (
 	v1      = "apiextensions.k8s.io/v1"
 	v1beta1 = "apiextensions.k8s.io/v1beta1"
 )
-
-// HasExtension reports whether a file is named like a manifest, in any letter case.
-func HasExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
-}
 
 // mayHoldCRD spares the parsing of nearly all text that holds no CRD.
 func mayHoldCRD(text string) bool {

@@ -11,6 +11,8 @@ type Entry struct {
 	Hash    string
 	Size    int64
 	Symlink bool
+	// Named marks a file that the user named, which is read whatever it is called.
+	Named bool
 }
 
 // Tree is a fixed set of files. Its methods may be called concurrently.

@@ -1,0 +1,76 @@
+package source
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Repository is a git work tree with its history. Close it after use.
+type Repository struct {
+	// Root is the top folder of the work tree.
+	Root string
+	// prefix leads from Root to the folder in which the repository was opened.
+	prefix  string
+	objects objectReader
+}
+
+// OpenRepository opens the work tree that holds dir.
+func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
+	output, err := git(ctx, dir, "", "rev-parse", "--show-toplevel", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	root, prefix, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
+	root = filepath.FromSlash(root)
+	return &Repository{Root: root, prefix: prefix, objects: objectReader{dir: root}}, nil
+}
+
+// Close ends the git process that serves reads, if one was started.
+func (r *Repository) Close() error {
+	return r.objects.close()
+}
+
+// TreePath turns a path as the user typed it into a path of the repository's trees.
+func (r *Repository) TreePath(typed string) (string, error) {
+	inTree := path.Join(r.prefix, filepath.ToSlash(typed))
+	if filepath.IsAbs(typed) {
+		// git reports Root with its symlinks resolved. A deleted path cannot be, and stays as typed.
+		location := typed
+		if resolved, err := filepath.EvalSymlinks(typed); err == nil {
+			location = resolved
+		}
+		relative, err := filepath.Rel(r.Root, location)
+		if err != nil {
+			return "", err
+		}
+		inTree = filepath.ToSlash(relative)
+	}
+	if !filepath.IsLocal(inTree) {
+		return "", fmt.Errorf("%s is outside the repository at %s", typed, r.Root)
+	}
+	return inTree, nil
+}
+
+// Tags returns the names of the tags that commit can reach.
+func (r *Repository) Tags(ctx context.Context, commit string) ([]string, error) {
+	output, err := r.line(ctx, "for-each-ref", "--merged="+commit, "--format=%(refname:strip=2)", "refs/tags")
+	return strings.Fields(output), err
+}
+
+// ReadFile returns the content of a file in a revision, or nil if it has no such file.
+func (r *Repository) ReadFile(ctx context.Context, revision, name string) ([]byte, error) {
+	listed, err := r.records(ctx, "ls-tree", "-z", "--end-of-options", revision, ":(literal)"+name)
+	if err != nil || len(listed) == 0 {
+		return nil, err
+	}
+	// Unlike a plain read, this follows a symlink within the revision.
+	output, err := git(ctx, r.Root, revision+":"+name+"\n", "cat-file", "--batch", "--follow-symlinks")
+	if err != nil {
+		return nil, err
+	}
+	return readBlob(bufio.NewReader(strings.NewReader(output)))
+}
