@@ -1,0 +1,90 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// entry is one item of the accept list.
+type entry struct {
+	selector
+	reason string
+
+	line   int
+	source string
+}
+
+func (e entry) equals(other entry) bool {
+	return e.selector == other.selector && e.reason == other.reason
+}
+
+// accepts holds an entry to breaks unless it names a rule, so that accepting a CRD's breaks hides none of its other faults.
+func (e entry) accepts(f *finding.Finding) bool {
+	return e.matches(f) && (e.rule != "" || f.Category == finding.Breaking)
+}
+
+// Apply sets each finding's severity, drops those that are off, moves the
+// accepted ones aside, and gives the verdict. It keeps the findings' order.
+func (p *Policy) Apply(result *finding.Result) {
+	found := slices.Concat(result.Findings, p.unusedEntries(result.Findings))
+	result.Findings, result.Accepted = []finding.Finding{}, []finding.Finding{}
+	for _, f := range found {
+		f.Severity, f.Reason = p.severityOf(&f), p.reasonToAccept(&f)
+		switch {
+		case f.Severity == off:
+		case f.Reason != "":
+			result.Accepted = append(result.Accepted, f)
+		default:
+			result.Findings = append(result.Findings, f)
+		}
+	}
+	result.Notes = slices.Concat(p.notes, p.spentEntryNotes(result.Findings), result.Notes)
+	result.Verdict = p.FailOn.verdict(result)
+}
+
+func (p *Policy) reasonToAccept(f *finding.Finding) string {
+	for _, e := range p.entries {
+		if e.accepts(f) {
+			return e.reason
+		}
+	}
+	if f.Category == finding.Breaking {
+		return p.AcceptAllBreaking
+	}
+	return ""
+}
+
+func (p *Policy) unusedEntries(findings []finding.Finding) []finding.Finding {
+	if p.IgnoreUnusedEntries {
+		return nil
+	}
+	var unused []finding.Finding
+	for _, e := range p.entries {
+		if !e.acceptsAny(findings) {
+			f := rules.AcceptUnused.Finding(p.file, e.line, fmt.Sprintf("the accept entry for %s matches no finding", e.crd))
+			f.Source = e.source
+			unused = append(unused, f)
+		}
+	}
+	return unused
+}
+
+// spentEntryNotes explain why a break stands although the file has an entry that fits it.
+func (p *Policy) spentEntryNotes(findings []finding.Finding) []string {
+	failing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Preexisting || f.Severity == finding.Notice })
+	var notes []string
+	for _, e := range p.spent {
+		if e.acceptsAny(failing) {
+			notes = append(notes, fmt.Sprintf(
+				"The accept entry at %s:%d does not count, because the base has it already. Add one with this change's reason.", p.file, e.line))
+		}
+	}
+	return notes
+}
+
+func (e entry) acceptsAny(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return e.accepts(&f) })
+}

@@ -1,0 +1,153 @@
+package policy
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+var removal = finding.Finding{
+	Rule: "field-removed", Category: finding.Breaking, Severity: finding.Error, Proof: finding.ByWitness,
+	File: "crds/experimental/a.yaml", CRD: "backups.example.com", Version: "v1alpha1", Path: ".spec.ports[*].name",
+}
+
+func with(change func(*finding.Finding)) finding.Finding {
+	f := removal
+	change(&f)
+	return f
+}
+
+func apply(policy *Policy, findings ...finding.Finding) *finding.Result {
+	result := &finding.Result{Findings: findings}
+	policy.Apply(result)
+	return result
+}
+
+func TestSeverities(t *testing.T) {
+	var (
+		notice      = with(func(f *finding.Finding) { f.Severity = finding.Notice })
+		preexisting = with(func(f *finding.Finding) { f.Severity, f.Preexisting = finding.Warning, true })
+		unreleased  = with(func(f *finding.Finding) { f.Unreleased = "v1.0.0" })
+		undecided   = with(func(f *finding.Finding) {
+			f.Rule, f.Severity, f.Proof = "change-undecided", finding.Warning, finding.Undecided
+		})
+	)
+	for _, test := range []struct {
+		config  string
+		finding finding.Finding
+		want    finding.Severity
+	}{
+		{"", removal, finding.Error},
+		{"rules: {field-removed: off}", removal, off},
+		{"rules: {field-removed: error}", notice, finding.Error},
+		{"rules: {field-removed: error}", preexisting, finding.Warning},
+		{"rules: {field-removed: error}", unreleased, finding.Notice},
+		{"rules: {change-undecided: error}", undecided, finding.Error},
+		{"rules: {change-undecided: off}", removal, finding.Error},
+		{"overrides: [{category: breaking, severity: error}]", undecided, finding.Warning},
+		{"overrides: [{category: breaking, severity: error}]", notice, finding.Error},
+		{"overrides: [{category: invalid, severity: off}]", removal, finding.Error},
+		{"overrides: [{version: v*alpha*, severity: warning}]", removal, finding.Warning},
+		{"overrides: [{version: v*alpha*, severity: warning}]", notice, finding.Notice},
+		{"overrides: [{version: v*beta*, severity: warning}]", removal, finding.Error},
+		{"overrides: [{file: crds/experimental, severity: notice}]", removal, finding.Notice},
+		{"overrides: [{file: crds/standard, severity: notice}]", removal, finding.Error},
+		{"overrides: [{path: .spec.ports.**, severity: off}]", removal, off},
+		{"overrides: [{path: .spec.port.**, severity: off}]", removal, finding.Error},
+		{"overrides: [{crd: backups.*, rule: field-removed, severity: error}]\nrules: {field-removed: off}", removal, finding.Error},
+		{"overrides: [{crd: '*', severity: off}, {crd: backups.*, severity: warning}]", removal, finding.Warning},
+	} {
+		got := off
+		if result := apply(single(t, test.config), test.finding); len(result.Findings) > 0 {
+			got = result.Findings[0].Severity
+		}
+		if got != test.want {
+			t.Errorf("%q on a %s: got %s, want %s", test.config, test.finding.Severity, got, test.want)
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	for failOn, wantFailing := range map[string]string{"error": "error", "warning": "error warning", "never": ""} {
+		for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Notice} {
+			result := apply(single(t, "fail-on: "+failOn), with(func(f *finding.Finding) { f.Severity = severity }))
+			if (result.Verdict == finding.Fail) != strings.Contains(wantFailing, string(severity)) {
+				t.Errorf("fail-on %s with a %s: %s", failOn, severity, result.Verdict)
+			}
+		}
+	}
+}
+
+func TestAcceptEntries(t *testing.T) {
+	invalid := with(func(f *finding.Finding) { f.Category = finding.Invalid })
+	for _, test := range []struct {
+		entry    string
+		finding  finding.Finding
+		accepted bool
+	}{
+		{"crd: backups.example.com", removal, true},
+		{"crd: backups.example.com, path: 'spec.ports[*].name', version: v1alpha1, file: crds", removal, true},
+		{"crd: backups.example.com, path: .spec.ports", removal, false},
+		{"crd: backups.example.com, version: v1", removal, false},
+		{"crd: restores.example.com", removal, false},
+		{"crd: backups.example.com", invalid, false},
+		{"crd: backups.example.com, rule: field-removed", invalid, true},
+	} {
+		result := apply(single(t, "accept:\n- {"+test.entry+", reason: planned}"), test.finding)
+		if test.accepted {
+			if len(result.Findings) != 0 || len(result.Accepted) != 1 || result.Accepted[0].Reason != "planned" || result.Verdict != finding.Pass {
+				t.Errorf("%s: not accepted: %+v", test.entry, result)
+			}
+			continue
+		}
+		if len(result.Findings) != 2 || result.Findings[1].Rule != "accept-unused" || result.Findings[1].Line != 2 || result.Verdict != finding.Fail {
+			t.Errorf("%s: want the finding and an unused entry: %+v", test.entry, result)
+		}
+	}
+}
+
+func TestAcceptAllBreakingLeavesOtherFaults(t *testing.T) {
+	result := apply(&Policy{AcceptAllBreaking: "label"}, removal, with(func(f *finding.Finding) { f.Category = finding.Invalid }))
+	if len(result.Accepted) != 1 || result.Accepted[0].Reason != "label" || result.Verdict != finding.Fail {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestFromChange(t *testing.T) {
+	const (
+		disarmed = "rules: {field-removed: off}\n"
+		accept   = "accept:\n- {crd: backups.example.com, reason: first break}\n"
+	)
+	absent := Source{Name: DefaultFile}
+	for name, test := range map[string]struct {
+		base, head Source
+		verdict    finding.Verdict
+		note       string
+	}{
+		"no file":                    {absent, absent, finding.Fail, ""},
+		"a change cannot disarm":     {source(""), source(disarmed), finding.Fail, "edits the configuration"},
+		"the first file serves":      {absent, source(disarmed), finding.Pass, "adds the configuration"},
+		"a deleted file still holds": {source(disarmed), absent, finding.Pass, "deletes the configuration"},
+		"a mended file serves":       {source("rulez:"), source(disarmed), finding.Pass, "the base's is invalid"},
+		"line ends are no edit":      {source(disarmed), source(strings.ReplaceAll(disarmed, "\n", "\r\n")), finding.Pass, ""},
+		"a new entry counts":         {source(""), source(accept), finding.Pass, "edits the configuration"},
+		"an old entry is spent":      {source(accept), source(accept), finding.Fail, ":2 does not count"},
+		"even when laid out anew":    {source(accept), source("accept:\n- reason: |\n    first\n    break\n  crd: backups.example.com"), finding.Fail, "does not count"},
+		"even in an invalid base":    {source(accept + "rulez:"), source(accept), finding.Fail, "does not count"},
+		"a new reason is new":        {source(accept), source(accept + "- {crd: backups.example.com, reason: second}"), finding.Pass, "edits"},
+	} {
+		policy, err := FromChange(test.base, test.head)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		result := apply(policy, removal)
+		notes := strings.Join(result.Notes, "\n")
+		if result.Verdict != test.verdict || !strings.Contains(notes, test.note) || (test.note == "") != (notes == "") || result.Count(finding.Warning) > 0 {
+			t.Errorf("%s: got %+v", name, result)
+		}
+	}
+	if _, err := FromChange(source(""), source("rulez:")); err == nil {
+		t.Error("the head's file was not validated")
+	}
+}

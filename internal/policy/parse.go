@@ -1,0 +1,172 @@
+package policy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+var (
+	severityNames = []string{string(finding.Error), string(finding.Warning), string(finding.Notice), string(off)}
+	categoryNames = []string{
+		string(finding.Breaking), string(finding.Deprecated), string(finding.Invalid),
+		string(finding.Risk), string(finding.ServerField), string(finding.Unchecked),
+	}
+)
+
+// parse returns as much of the policy as it could read, even beside an error.
+func parse(source Source) (*Policy, error) {
+	policy := &Policy{file: source.Name}
+	r := &reader{file: source.Name}
+	decoder := yaml.NewDecoder(bytes.NewReader(source.Data))
+	for read := false; ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return policy, fmt.Errorf("%s: %w", source.Name, err)
+		}
+		switch root := document.Content[0]; {
+		case isNull(root):
+		case read:
+			r.fault(root, "a second document starts here, and the configuration is one")
+		default:
+			r.settings(root, policy)
+			read = true
+		}
+	}
+	lines := strings.Split(string(source.Data), "\n")
+	for i := range policy.entries {
+		if e := &policy.entries[i]; e.line <= len(lines) {
+			e.source = strings.TrimSuffix(lines[e.line-1], "\r")
+		}
+	}
+	return policy, errors.Join(r.faults...)
+}
+
+func (r *reader) settings(root *yaml.Node, p *Policy) {
+	var byRule, narrowed []override
+	r.mapping(root, "key", fields{
+		"accept":              func(n *yaml.Node) { p.entries = append(p.entries, each(n, r.entry)...) },
+		"conversion-webhooks": func(n *yaml.Node) { p.webhooks = each(n, r.glob) },
+		"exclude":             func(n *yaml.Node) { p.exclude = each(n, r.fileGlob) },
+		"fail-on":             func(n *yaml.Node) { p.FailOn = parsed(r, n, ParseFailOn) },
+		"include":             func(n *yaml.Node) { p.include = each(n, r.fileGlob) },
+		"kubernetes-version":  func(n *yaml.Node) { p.Oldest = parsed(r, n, apiserver.ParseRelease) },
+		"overrides":           func(n *yaml.Node) { narrowed = each(n, r.override) },
+		"released":            func(n *yaml.Node) { p.Released = string(r.glob(n)) },
+		"rules":               func(n *yaml.Node) { byRule = r.ruleSeverities(n) },
+	})
+	p.overrides = slices.Concat(byRule, narrowed)
+}
+
+func (r *reader) ruleSeverities(node *yaml.Node) []override {
+	var overrides []override
+	known := fields{}
+	for _, name := range ruleNames() {
+		known[name] = func(n *yaml.Node) {
+			overrides = append(overrides, override{selector: selector{rule: name}, severity: r.severity(n)})
+		}
+	}
+	r.mapping(node, "rule", known)
+	return overrides
+}
+
+func (r *reader) override(node *yaml.Node) override {
+	var o override
+	known := r.selectorFields(&o.selector)
+	known["category"] = func(n *yaml.Node) { o.category = finding.Category(r.choice(n, "category", categoryNames)) }
+	known["severity"] = func(n *yaml.Node) { o.severity = r.severity(n) }
+	before := len(r.faults)
+	if r.mapping(node, "key", known); len(r.faults) == before && o.severity == "" {
+		r.fault(node, `an override needs a "severity"`)
+	}
+	return o
+}
+
+func (r *reader) entry(node *yaml.Node) entry {
+	e := entry{line: node.Line}
+	known := r.selectorFields(&e.selector)
+	known["reason"] = func(n *yaml.Node) {
+		if n = unalias(n); n.Kind != yaml.ScalarNode || (!isNull(n) && strings.TrimSpace(n.Value) != "") {
+			// Reflowing a reason does not make its entry new.
+			e.reason = strings.Join(strings.Fields(r.text(n)), " ")
+		}
+	}
+	before := len(r.faults)
+	switch r.mapping(node, "key", known); {
+	case len(r.faults) > before:
+	case e.crd == "":
+		r.fault(node, `an accept entry needs a "crd"`)
+	case e.reason == "":
+		r.fault(node, `an accept entry needs a "reason"`)
+	}
+	return e
+}
+
+func (r *reader) selectorFields(s *selector) fields {
+	return fields{
+		"crd":     func(n *yaml.Node) { s.crd = r.glob(n) },
+		"file":    func(n *yaml.Node) { s.file = r.fileGlob(n) },
+		"path":    func(n *yaml.Node) { s.path = r.fieldPattern(n) },
+		"rule":    func(n *yaml.Node) { s.rule = r.choice(n, "rule", ruleNames()) },
+		"version": func(n *yaml.Node) { s.version = r.glob(n) },
+	}
+}
+
+func (r *reader) severity(node *yaml.Node) finding.Severity {
+	return finding.Severity(r.choice(node, "severity", severityNames))
+}
+
+func (r *reader) glob(node *yaml.Node) glob {
+	pattern := r.text(node)
+	if !doublestar.ValidatePattern(pattern) {
+		r.fault(node, "%q is not a valid glob", pattern)
+	}
+	return glob(pattern)
+}
+
+// fileGlob takes crds, ./crds, /crds and crds/ alike.
+func (r *reader) fileGlob(node *yaml.Node) glob {
+	return glob(path.Clean(strings.TrimPrefix(string(r.glob(node)), "/")))
+}
+
+func (r *reader) fieldPattern(node *yaml.Node) fieldPattern {
+	pattern := r.text(node)
+	if strings.HasPrefix(pattern, ".") && !strings.HasPrefix(pattern, "./") {
+		return fieldPattern(pattern)
+	}
+	if first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "."), "."); strings.Contains(first, "/") {
+		r.fault(node, `"path" is a field, such as .spec.size; use "file" for %q`, pattern)
+	}
+	return fieldPattern("." + pattern)
+}
+
+// parsed reads a scalar with a parser that a flag or input shares.
+func parsed[T any](r *reader, node *yaml.Node, parser func(string) (T, error)) T {
+	text := r.text(node)
+	value, err := parser(text)
+	if text != "" && err != nil {
+		r.fault(node, "%v", err)
+	}
+	return value
+}
+
+func ruleNames() []string {
+	var names []string
+	for _, rule := range rules.All() {
+		names = append(names, rule.Name)
+	}
+	return names
+}

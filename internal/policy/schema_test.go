@@ -1,0 +1,69 @@
+package policy
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"sigs.k8s.io/yaml"
+)
+
+const schemaFile = "../../docs/crdgate.schema.json"
+
+var update = flag.Bool("update", false, "rewrite the list of rules in the JSON Schema")
+
+func readFile(t *testing.T, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func TestSchemaListsEveryRule(t *testing.T) {
+	schema := readFile(t, schemaFile)
+	list := "\n        \"" + strings.Join(ruleNames(), "\",\n        \"") + "\"\n      "
+	want := regexp.MustCompile(`("rule": \{\n.*\n *"enum": \[)[^\]]*`).ReplaceAll(schema, []byte("${1}"+list))
+	if *update {
+		if err := os.WriteFile(schemaFile, want, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if !bytes.Equal(schema, want) || !bytes.Contains(schema, []byte(list)) {
+		t.Errorf("%s is stale: run go test ./internal/policy -update", schemaFile)
+	}
+}
+
+func TestSchemaAndParserAgree(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile(schemaFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	valid := map[string]bool{
+		"exclued: [a]": false, "rules: {no-such-rule: error}": false, "rules: {field-removed: fatal}": false, "fail-on: notice": false,
+		"accept: [{crd: a}]": false, "accept: [{reason: a}]": false, "accept: [{crd: a, reason: b, category: risk}]": false,
+		"overrides: [{crd: a}]": false, "kubernetes-version: latest": false,
+		"accept: [{crd: a, reason: b, file: c}]": true, "overrides: [{rule: field-removed, severity: notice}]": true,
+	}
+	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(readFile(t, "../../docs/configuration.md"), -1)
+	if len(examples) == 0 {
+		t.Fatal("the page has no examples")
+	}
+	for _, example := range examples {
+		valid[string(example[1])] = true
+	}
+	for text, want := range valid {
+		var document any
+		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+			t.Fatal(err)
+		}
+		_, parseErr := Single(source(text))
+		if schemaErr := schema.Validate(document); (parseErr == nil) != want || (schemaErr == nil) != want {
+			t.Errorf("%s\nparser: %v\nschema: %v", text, parseErr, schemaErr)
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package policy
+
+import "github.com/crdgate/crdgate/internal/finding"
+
+// off is the configured severity of findings that are not to be reported. It ranks below every other.
+const off finding.Severity = "off"
+
+// override gives the findings that it selects another severity.
+type override struct {
+	selector
+	category finding.Category
+	severity finding.Severity
+}
+
+// severityOf returns a finding's severity under the policy.
+func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
+	severity := f.Severity
+	for _, o := range p.overrides {
+		if !o.matches(f) || (o.category != "" && o.category != f.Category) {
+			continue
+		}
+		if o.mayRaise(f) {
+			severity = o.severity
+		} else {
+			severity = severity.AtMost(o.severity)
+		}
+	}
+	switch {
+	case f.Unreleased != "":
+		return severity.AtMost(finding.Notice)
+	case f.Preexisting:
+		return severity.AtMost(finding.Warning)
+	}
+	return severity
+}
+
+// mayRaise keeps "alpha versions are warnings" from turning notices into
+// warnings, and "breaking is an error" from failing on what is only undecided.
+func (o *override) mayRaise(f *finding.Finding) bool {
+	return o.rule != "" || (o.category != "" && f.Proof != finding.Undecided)
+}
