@@ -56,7 +56,7 @@ func TestSeverities(t *testing.T) {
 		{"overrides: [{path: .spec.ports.**, severity: off}]", removal, off},
 		{"overrides: [{path: .spec.port.**, severity: off}]", removal, finding.Error},
 		{"overrides: [{crd: backups.*, rule: field-removed, severity: error}]\nrules: {field-removed: off}", removal, finding.Error},
-		{"overrides: [{crd: '*', severity: off}, {crd: backups.*, severity: warning}]", removal, finding.Warning},
+		{"overrides: [{crd: '*', severity: off}, {crd: backups.*, category: breaking, severity: warning}]", removal, finding.Warning},
 	} {
 		got := off
 		if result := apply(single(t, test.config), test.finding); len(result.Findings) > 0 {

@@ -32,7 +32,7 @@ type Policy struct {
 
 	include, exclude []glob
 	webhooks         []glob
-	// overrides apply in order, so the last that matches wins.
+	// overrides apply in order, each to the severity that the one before left.
 	overrides []override
 	// entries are the accept entries that count, and spent those that the base has too.
 	entries, spent []entry

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
 	"github.com/crdgate/crdgate/internal/version"
 )
 
@@ -66,6 +67,13 @@ func (d *sarifDriver) ruleIndex(name string) int {
 	if i := slices.IndexFunc(d.Rules, func(rule sarifRule) bool { return rule.ID == name }); i >= 0 {
 		return i
 	}
-	d.Rules = append(d.Rules, sarifRule{ID: name})
+	described := sarifRule{ID: name}
+	if rule, ok := rules.Lookup(name); ok {
+		described.ShortDescription.Text = rule.Summary
+		described.FullDescription.Text = rule.Summary + " Why it matters: " + rule.Impact + "."
+		described.Help = sarifText{Text: rule.Help, Markdown: rule.Page()}
+		described.DefaultConfiguration.Level = sarifLevels[rule.Severity]
+	}
+	d.Rules = append(d.Rules, described)
 	return len(d.Rules) - 1
 }

@@ -22,7 +22,7 @@ func TestSARIFResults(t *testing.T) {
 		t.Fatalf("%d results, want one for each place", len(run.Results))
 	}
 	for _, result := range run.Results {
-		if rule := run.Tool.Driver.Rules[result.RuleIndex]; rule.ID != result.RuleID {
+		if rule := run.Tool.Driver.Rules[result.RuleIndex]; rule.ID != result.RuleID || rule.ShortDescription.Text == "" || rule.Help.Markdown == "" {
 			t.Errorf("%s points at the rule %+v", result.RuleID, rule)
 		}
 		if result.Locations[0].PhysicalLocation.Region.StartLine < 1 {
