@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -76,4 +77,17 @@ func claim(text string) int {
 		}
 	}
 	return 0
+}
+
+// Placeholder stands in a Document's Name for what a template produces.
+const Placeholder = "{{…}}"
+
+// MayHold is a quick test, without parsing, of whether a file can hold a CRD or a patch with one of the names.
+func MayHold(data []byte, names []string) bool {
+	text, err := decode(data)
+	return err == nil && mayHoldCRD(text) && slices.ContainsFunc(names, func(name string) bool {
+		// A template may produce the name, but then spells out the plural.
+		plural, _, _ := strings.Cut(name, ".")
+		return strings.Contains(text, plural) || strings.Contains(plural, Placeholder)
+	})
 }

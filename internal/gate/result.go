@@ -1,0 +1,87 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+func (r *run) skip(name, reason string) {
+	r.result.Skipped = append(r.result.Skipped, finding.Skipped{File: name, Reason: reason})
+}
+
+func (r *run) note(format string, args ...any) {
+	r.result.Notes = append(r.result.Notes, fmt.Sprintf(format, args...))
+}
+
+// conclude puts the result in an order that does not depend on the workers, and applies the policy.
+func (r *run) conclude() *finding.Result {
+	result := r.result
+	result.CRDs += len(r.comparisons)
+	for _, c := range r.comparisons {
+		result.Findings = append(result.Findings, c.findings...)
+	}
+	for i := range result.Findings {
+		r.addPrefixes(&result.Findings[i])
+	}
+	slices.SortFunc(result.Findings, compareFindings)
+	// A copy that outlives others is compared with each of them, and may be with its own past too.
+	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return compareFaults(a, b) == 0 })
+
+	r.Policy.Apply(&result)
+	slices.SortFunc(result.Findings, compareFindings)
+
+	result.Skipped = append([]finding.Skipped{}, result.Skipped...)
+	for i := range result.Skipped {
+		result.Skipped[i].File = prefixed(r.NewPrefix, result.Skipped[i].File)
+	}
+	slices.SortFunc(result.Skipped, func(a, b finding.Skipped) int {
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Reason, b.Reason))
+	})
+	return &result
+}
+
+func (r *run) addPrefixes(f *finding.Finding) {
+	if f.OnOldSide {
+		f.File = prefixed(r.OldPrefix, f.File)
+		return
+	}
+	if f.OldFile != "" || f.OldLine > 0 && r.OldPrefix != r.NewPrefix {
+		f.OldFile = prefixed(r.OldPrefix, cmp.Or(f.OldFile, f.File))
+	}
+	f.File = prefixed(r.NewPrefix, f.File)
+}
+
+// prefixed leaves a name without a prefix exactly as the user typed it.
+func prefixed(prefix, name string) string {
+	if prefix == "" {
+		return name
+	}
+	return path.Join(prefix, name)
+}
+
+// compareFindings puts the worst first of those that report one fault.
+func compareFindings(a, b finding.Finding) int {
+	return cmp.Or(
+		compareFaults(a, b),
+		cmp.Compare(b.Severity.Rank(), a.Severity.Rank()),
+		strings.Compare(a.OldFile, b.OldFile),
+		cmp.Compare(a.OldLine, b.OldLine),
+	)
+}
+
+func compareFaults(a, b finding.Finding) int {
+	return cmp.Or(
+		strings.Compare(a.File, b.File),
+		cmp.Compare(a.Line, b.Line),
+		strings.Compare(a.CRD, b.CRD),
+		strings.Compare(a.Version, b.Version),
+		strings.Compare(a.Path, b.Path),
+		strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Message, b.Message),
+	)
+}

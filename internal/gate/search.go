@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// sightings is what a search found of some CRDs, by name.
+type sightings struct {
+	copies map[string][]*place
+	// webhooks holds the names that a patch gives a conversion webhook.
+	webhooks map[string]bool
+	// unreadable holds the paths of the files in which a copy may hide.
+	unreadable map[string]bool
+}
+
+// search looks through files of the side for CRDs of the given places' names.
+func (s *side) search(ctx context.Context, files []*file, wanted []*place) (sightings, error) {
+	found := sightings{copies: map[string][]*place{}, webhooks: map[string]bool{}, unreadable: map[string]bool{}}
+	if len(wanted) == 0 {
+		return found, nil
+	}
+	if err := s.announce(ctx, files); err != nil {
+		return found, err
+	}
+	names := slices.Collect(maps.Keys(byName(wanted)))
+	var mutex sync.Mutex
+	err := each(ctx, files, func(ctx context.Context, f *file) error {
+		parsed, err := f.parseIfItMayHold(ctx, names)
+		if _, panicked := asFailure(err, f.Path); panicked {
+			parsed = &manifest.File{Problems: []manifest.Problem{{Message: err.Error()}}}
+		} else if err != nil {
+			return err
+		}
+		places := placesIn(f, parsed)
+		mutex.Lock()
+		defer mutex.Unlock()
+		found.add(f, parsed, places)
+		return nil
+	})
+	for _, copies := range found.copies {
+		slices.SortFunc(copies, comparePlaces)
+	}
+	return found, err
+}
+
+func (f *file) parseIfItMayHold(ctx context.Context, names []string) (parsed *manifest.File, err error) {
+	defer catch(&err)
+	if f.isOversized() {
+		return manifest.Oversized(f.Path), nil
+	}
+	data, err := f.side.read(ctx, f.Entry)
+	if err != nil || !manifest.MayHold(data, names) {
+		return &manifest.File{}, err
+	}
+	return manifest.Parse(f.Path, data), nil
+}
+
+func (s sightings) add(f *file, parsed *manifest.File, places []*place) {
+	for _, p := range places {
+		s.copies[p.name] = append(s.copies[p.name], p)
+	}
+	for _, partial := range parsed.Partials {
+		if partial.Webhook {
+			s.webhooks[partial.Name] = true
+		}
+	}
+	if len(parsed.Problems) > 0 {
+		s.unreadable[f.Path] = true
+	}
+}
