@@ -1,0 +1,81 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	gh "github.com/google/go-github/v57/github"
+
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+const symlinkMode = "120000"
+
+// files lists every file in and below a commit or a tree. Past GitHub's limit
+// for one answer it goes folder by folder, and since listings are kept by hash,
+// the folders that two commits share are asked for once.
+func (s *Store) files(ctx context.Context, hash string) ([]source.Entry, error) {
+	if files, known := s.listings[hash]; known {
+		return files, nil
+	}
+	tree, err := s.client.tree(ctx, hash, true)
+	if err != nil {
+		return nil, err
+	}
+	files := filesOf(tree)
+	if tree.GetTruncated() {
+		if files, err = s.filesByFolder(ctx, hash); err != nil {
+			return nil, err
+		}
+	}
+	s.listings[hash] = files
+	return files, nil
+}
+
+func (s *Store) filesByFolder(ctx context.Context, hash string) ([]source.Entry, error) {
+	tree, err := s.client.tree(ctx, hash, false)
+	if err != nil {
+		return nil, err
+	}
+	if tree.GetTruncated() {
+		return nil, fmt.Errorf("cannot list the files of %s: one folder has more entries than GitHub lists", hash)
+	}
+	files := filesOf(tree)
+	for _, folder := range tree.Entries {
+		if folder.GetType() != "tree" {
+			continue
+		}
+		below, err := s.files(ctx, folder.GetSHA())
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range below {
+			file.Path = path.Join(folder.GetPath(), file.Path)
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func filesOf(tree *gh.Tree) []source.Entry {
+	var files []source.Entry
+	for _, entry := range tree.Entries {
+		if entry.GetType() == "blob" {
+			files = append(files, source.Entry{Path: entry.GetPath(), Hash: entry.GetSHA(), Size: int64(entry.GetSize()), Symlink: entry.GetMode() == symlinkMode})
+		}
+	}
+	return files
+}
+
+func (c *Client) tree(ctx context.Context, hash string, recursive bool) (*gh.Tree, error) {
+	op := operation{doing: "list the files of " + hash, permission: readContents}
+	return call(ctx, c, op, func(ctx context.Context, api *gh.Client) (*gh.Tree, *gh.Response, error) {
+		tree, response, err := api.Git.GetTree(ctx, c.owner, c.name, hash, recursive)
+		// go-github takes an empty body for an empty tree, in which every CRD would be new or gone.
+		if err == nil && tree.SHA == nil {
+			err = errGarbled
+		}
+		return tree, response, err
+	})
+}
