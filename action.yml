@@ -1,0 +1,42 @@
+name: crdgate
+description: Check changed Kubernetes CRDs for breaking changes, the removed v1beta1 API and server-side fields
+branding:
+  icon: shield
+  color: blue
+
+inputs:
+  github-token:
+    description: The token for reading the repository and posting comments.
+    default: ${{ github.token }}
+  paths:
+    description: Files, folders or globs to check, one a line or separated by commas. By default, the whole repository.
+  config:
+    description: The configuration's path in the repository. By default, `.crdgate.yaml` if there is one.
+  fail-on:
+    description: The mildest finding that fails the step, `error` or `warning`, or else `never`. By default, what the configuration says, or `error`.
+  kubernetes-version:
+    description: The oldest Kubernetes release that the CRDs must install on, such as `"1.30"`. By default, what the configuration says.
+  comment:
+    description: Whether to comment on the pull request.
+    default: "true"
+  base:
+    description: A branch, tag or commit whose merge base is the old side. By default, the event's own base.
+  old:
+    description: A folder in the workspace with the base's rendered CRDs. Needs `new`.
+  new:
+    description: A folder in the workspace with the head's rendered CRDs. Needs `old`.
+  sarif-file:
+    description: A path in the workspace at which to write the findings as SARIF.
+
+outputs:
+  verdict:
+    description: Either `pass` or `fail`, or `error` if crdgate could not do its job.
+  errors:
+    description: How many findings are errors, counting each place.
+  warnings:
+    description: How many findings are warnings, counting each place.
+
+runs:
+  using: docker
+  image: Dockerfile
+  args: [action]

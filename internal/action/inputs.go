@@ -1,0 +1,130 @@
+package action
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/sethvargo/go-githubactions"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/policy"
+)
+
+// inputs are those of action.yml.
+type inputs struct {
+	token string
+	paths []string
+	// config is empty for the default file, which need not exist.
+	config    string
+	comment   bool
+	base      string
+	old, new  string
+	sarifFile string
+	// failOn and oldest are nil where the configuration decides.
+	failOn *policy.FailOn
+	oldest *apiserver.Release
+}
+
+func readInputs(runner *githubactions.Action) (inputs, error) {
+	in := inputs{
+		token:     runner.GetInput("github-token"),
+		base:      runner.GetInput("base"),
+		old:       runner.GetInput("old"),
+		new:       runner.GetInput("new"),
+		sarifFile: runner.GetInput("sarif-file"),
+	}
+	var faults []error
+	parse := func(name string, read func(text string) error) {
+		if text := runner.GetInput(name); text != "" {
+			if err := read(text); err != nil {
+				faults = append(faults, fmt.Errorf("input %s: %w", name, err))
+			}
+		}
+	}
+	in.comment = true
+	parse("comment", func(text string) (err error) { in.comment, err = parseSwitch(text); return err })
+	parse("paths", func(text string) (err error) { in.paths, err = parsePaths(text); return err })
+	parse("config", func(text string) (err error) { in.config, err = repositoryPath(text); return err })
+	parse("fail-on", func(text string) error {
+		failOn, err := policy.ParseFailOn(text)
+		in.failOn = &failOn
+		return err
+	})
+	parse("kubernetes-version", func(text string) error {
+		oldest, err := apiserver.ParseRelease(text)
+		in.oldest = &oldest
+		return err
+	})
+	if (in.old == "") != (in.new == "") {
+		faults = append(faults, errors.New("inputs old and new: set both or neither"))
+	}
+	return in, errors.Join(faults...)
+}
+
+func parseSwitch(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, fmt.Errorf("%q is neither true nor false", text)
+	}
+	return on, nil
+}
+
+// parsePaths splits at line ends, and at commas outside a glob's braces. A space may be part of a name.
+func parsePaths(text string) ([]string, error) {
+	depth := 0
+	fields := strings.FieldsFunc(text, func(r rune) bool {
+		switch r {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		return r == '\n' || r == ',' && depth == 0
+	})
+	var paths []string
+	for _, field := range fields {
+		if field = strings.TrimSpace(field); field == "" {
+			continue
+		}
+		name, err := repositoryPath(field)
+		if err != nil {
+			return nil, err
+		}
+		if !doublestar.ValidatePattern(name) {
+			return nil, fmt.Errorf("%q is not a valid glob", field)
+		}
+		paths = append(paths, name)
+	}
+	return paths, nil
+}
+
+func repositoryPath(text string) (string, error) {
+	if !filepath.IsLocal(text) {
+		return "", fmt.Errorf("%q is not a path relative to the repository's root", text)
+	}
+	return path.Clean(text), nil
+}
+
+func (in *inputs) hasFolders() bool {
+	return in.old != ""
+}
+
+func (in *inputs) configFile() string {
+	return cmp.Or(in.config, policy.DefaultFile)
+}
+
+// override puts the inputs before the configuration's settings.
+func (in *inputs) override(p *policy.Policy) {
+	if in.failOn != nil {
+		p.FailOn = *in.failOn
+	}
+	if in.oldest != nil {
+		p.Oldest = *in.oldest
+	}
+}
