@@ -1,0 +1,171 @@
+// Package schema says what a CRD's schema means for each place in an object:
+// which kinds of value may stand there, and which keys survive pruning.
+package schema
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+)
+
+// Node is the schema of one place in an object.
+type Node struct {
+	// Keywords are as the author wrote them. Use the fields below in place of the nested schemas.
+	Keywords *apiextensions.JSONSchemaProps
+	// Kinds are those that the type and nullable allow.
+	Kinds Kinds
+
+	Fields map[string]*Node
+	// Rest is for the keys that Fields lacks. It is nil where they are pruned.
+	Rest *Node
+	// Items is nil where the value cannot be a list.
+	Items *Node
+
+	// Not has at most one node.
+	AllOf, AnyOf, OneOf, Not []*Node
+
+	// Implied holds what the server demands here without the schema saying so.
+	Implied *Node
+	// Undeclared marks a node that no part of the document spells out.
+	Undeclared bool
+	// Resource marks an object with apiVersion, kind and metadata, and Metadata that metadata.
+	Resource, Metadata bool
+	// Examples are values that read better in a witness than generated ones.
+	Examples []any
+
+	structuralOnce sync.Once
+	structural     *structuralschema.Structural
+	patternOnce    sync.Once
+	pattern        *regexp.Regexp
+}
+
+// Nodes that no document spells out.
+var (
+	// Anything stands for a value that is kept whatever it is.
+	Anything = unconstrained(true)
+	// Nothing stands for a place where no value is accepted.
+	Nothing = &Node{Keywords: &apiextensions.JSONSchemaProps{}, Undeclared: true}
+	// keyless stands for a value under `additionalProperties: true`, whose objects lose all their keys.
+	keyless = unconstrained(false)
+)
+
+func unconstrained(keepsKeys bool) *Node {
+	node := &Node{Keywords: &apiextensions.JSONSchemaProps{}, Kinds: Present, Undeclared: true}
+	node.Items = node
+	if keepsKeys {
+		node.Rest = node
+	}
+	return node
+}
+
+// Field returns the node for a key, or nil if the key is pruned.
+func (n *Node) Field(name string) *Node {
+	if field, ok := n.Fields[name]; ok {
+		return field
+	}
+	return n.Rest
+}
+
+// KindsAsField is Kinds for the value of a key, where the server drops a null unless it is nullable or has no schema.
+func (n *Node) KindsAsField() Kinds {
+	if n.Keywords.Nullable || n.Undeclared {
+		return n.Kinds
+	}
+	return n.Kinds &^ Null
+}
+
+// FieldNames returns the declared keys in order.
+func (n *Node) FieldNames() []string {
+	return slices.Sorted(maps.Keys(n.Fields))
+}
+
+// Default returns the node's default value.
+func (n *Node) Default() (any, bool) {
+	if n.Keywords.Default == nil || *n.Keywords.Default == nil {
+		return nil, false
+	}
+	return *n.Keywords.Default, true
+}
+
+// HasDefault reports whether the server fills the node in.
+func (n *Node) HasDefault() bool {
+	_, ok := n.Default()
+	return ok
+}
+
+// FullDefault returns the default with the defaults inside it filled in, or nil.
+func (n *Node) FullDefault() any {
+	value, _ := n.Default()
+	value = runtime.DeepCopyJSONValue(value)
+	if KindOf(value).Has(Container) {
+		defaulting.Default(value, n.Structural())
+	}
+	return value
+}
+
+// Structural returns the node in the form that Kubernetes' algorithms take, or nil if it has none.
+func (n *Node) Structural() *structuralschema.Structural {
+	n.structuralOnce.Do(func() { n.structural, _ = structuralschema.NewStructural(n.Keywords) })
+	return n.structural
+}
+
+// Pattern returns the compiled pattern, or nil if there is none or it does not compile.
+func (n *Node) Pattern() *regexp.Regexp {
+	n.patternOnce.Do(func() {
+		if n.Keywords.Pattern != "" {
+			n.pattern, _ = regexp.Compile(n.Keywords.Pattern)
+		}
+	})
+	return n.pattern
+}
+
+// Enum returns the allowed values. None means that there is no enum.
+func (n *Node) Enum() []any {
+	values := make([]any, len(n.Keywords.Enum))
+	for i, value := range n.Keywords.Enum {
+		values[i] = value
+	}
+	return values
+}
+
+// ListType returns atomic, set or map.
+func (n *Node) ListType() string {
+	return ptr.Deref(n.Keywords.XListType, "atomic")
+}
+
+// MapType returns granular or atomic.
+func (n *Node) MapType() string {
+	return ptr.Deref(n.Keywords.XMapType, "granular")
+}
+
+// Constant returns a node that accepts value. It is exact but for the order and repeats of list items.
+func Constant(value any) *Node {
+	keywords := &apiextensions.JSONSchemaProps{}
+	node := &Node{Keywords: keywords, Kinds: KindOf(value), Undeclared: true}
+	switch value := value.(type) {
+	case nil:
+	case map[string]any:
+		node.Fields = map[string]*Node{}
+		for name, field := range value {
+			node.Fields[name] = Constant(field)
+		}
+		keywords.Required = node.FieldNames()
+	case []any:
+		keywords.Enum = []apiextensions.JSON{value}
+		keywords.MinItems, keywords.MaxItems = new(int64(len(value))), new(int64(len(value)))
+		node.Items = &Node{Keywords: &apiextensions.JSONSchemaProps{}, Kinds: NonNull, Rest: Anything, Items: Anything}
+		for _, item := range value {
+			node.Items.Keywords.Enum = append(node.Items.Keywords.Enum, item)
+		}
+	default:
+		keywords.Enum = []apiextensions.JSON{value}
+	}
+	return node
+}
