@@ -1,0 +1,95 @@
+package celexpr
+
+import (
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/crdgate/crdgate/internal/logic"
+)
+
+// loop is a macro's condition over the elements of its receiver.
+type loop struct {
+	// every says that a formula made of the condition holds for all elements.
+	every func(func(truth) logic.Formula) logic.Formula
+	// matching counts the elements for which the condition is true.
+	matching count
+}
+
+// loopOver prepares a macro whose arguments are variables and then a condition.
+func (s scope) loopOver(receiver term, args []ast.Expr) (loop, bool) {
+	if len(args) < 2 || args[0].Kind() != ast.IdentKind {
+		return loop{}, false
+	}
+	variable, condition := args[0].AsIdent(), args[len(args)-1]
+	switch receiver := receiver.(type) {
+	case list:
+		var outcomes []truth
+		for _, item := range receiver {
+			outcomes = append(outcomes, s.with(variable, item).truthOf(condition))
+		}
+		return loopOverOutcomes(outcomes), len(args) == 2
+	case place:
+		// With two variables, a map gives its key and value. A list's index has no translation.
+		withValue := len(args) == 3 && receiver.isMap() && args[1].Kind() == ast.IdentKind
+		outcome := func(element *logic.Slot) truth {
+			inner := s.with(variable, always(receiver.iterated(element)))
+			if withValue {
+				inner = inner.with(args[1].AsIdent(), always(receiver.element(element)))
+			}
+			return inner.truthOf(condition)
+		}
+		return loopOverSlot(receiver.slot, outcome), withValue || len(args) == 2 && (receiver.isList() || receiver.isMap())
+	}
+	return loop{}, false
+}
+
+func loopOverOutcomes(outcomes []truth) loop {
+	pick := func(formula func(truth) logic.Formula) (parts []logic.Formula) {
+		for _, outcome := range outcomes {
+			parts = append(parts, formula(outcome))
+		}
+		return parts
+	}
+	return loop{
+		every:    func(formula func(truth) logic.Formula) logic.Formula { return logic.And(pick(formula)...) },
+		matching: countOf(pick(func(t truth) logic.Formula { return t.yes })),
+	}
+}
+
+func loopOverSlot(container *logic.Slot, outcome func(*logic.Slot) truth) loop {
+	return loop{
+		every: func(formula func(truth) logic.Formula) logic.Formula {
+			return logic.Every(container, func(element *logic.Slot) logic.Formula { return formula(outcome(element)) })
+		},
+		matching: count{
+			atLeast: func(n int) logic.Formula {
+				return logic.SomeDistinct(n, container, func(element *logic.Slot) logic.Formula { return outcome(element).yes })
+			},
+			canCountTo: func(n int64) bool { return n <= logic.MaxElements },
+		},
+	}
+}
+
+// macro translates all, exists and exists_one. The first two forgive an error
+// on one element when another settles the answer, and the last does not.
+func (s scope) macro(name string, args []ast.Expr) (truth, bool) {
+	return s.valueOf(args[0]).test(func(receiver term) (truth, bool) {
+		over, ok := s.loopOver(receiver, args[1:])
+		if !ok {
+			return truth{}, false
+		}
+		all := func(adjust func(truth) truth) truth {
+			return truth{
+				over.every(func(t truth) logic.Formula { return adjust(t).yes }),
+				logic.Not(over.every(func(t truth) logic.Formula { return logic.Not(adjust(t).no) })),
+			}
+		}
+		switch name {
+		case operators.All:
+			return all(func(t truth) truth { return t }), true
+		case operators.Exists:
+			return all(truth.not).not(), true
+		}
+		return decidedIf(over.every(truth.defined), logic.And(over.matching.atLeast(1), logic.Not(over.matching.atLeast(2)))), true
+	})
+}

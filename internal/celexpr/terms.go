@@ -1,0 +1,170 @@
+package celexpr
+
+import (
+	"maps"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// term is what an expression can evaluate to: one of the types below, or a count.
+type term interface{ isTerm() }
+
+type (
+	constant struct{ value any }
+	// place is the value in a slot, with the schema that the rule reads it by.
+	place struct {
+		slot   *logic.Slot
+		reader *schema.Node
+	}
+	// computed is the result of an expression that has no translation.
+	computed struct{ slot *logic.Slot }
+	// optional is CEL's optional, which has the value of a place under some condition.
+	optional struct {
+		place
+		filled logic.Formula
+	}
+	// list is a list written out in the rule.
+	list []options
+)
+
+func (constant) isTerm() {}
+func (place) isTerm()    {}
+func (computed) isTerm() {}
+func (list) isTerm()     {}
+
+// option is a term, and when the expression evaluates to it.
+type option struct {
+	when logic.Formula
+	term term
+}
+
+// options exclude each other. Where none applies, evaluation fails.
+type options []option
+
+func always(t term) options { return options{{logic.True, t}} }
+
+// defined returns when evaluation does not fail.
+func (o options) defined() logic.Formula {
+	conditions := make([]logic.Formula, len(o))
+	for i, one := range o {
+		conditions[i] = one.when
+	}
+	return logic.Or(conditions...)
+}
+
+func (o options) given(condition logic.Formula) options {
+	narrowed := make(options, len(o))
+	for i, one := range o {
+		narrowed[i] = option{logic.And(condition, one.when), one.term}
+	}
+	return narrowed
+}
+
+// then continues with each term. It fails if next cannot translate one of them.
+func (o options) then(next func(term) (options, bool)) (result options, ok bool) {
+	for _, one := range o {
+		following, ok := next(one.term)
+		if !ok {
+			return nil, false
+		}
+		result = append(result, following.given(one.when)...)
+	}
+	return result, true
+}
+
+// only returns the term of an expression that always evaluates to one of type T.
+func only[T term](o options) (found T, ok bool) {
+	if len(o) != 1 || !logic.IsTrue(o[0].when) {
+		return found, false
+	}
+	found, ok = o[0].term.(T)
+	return found, ok
+}
+
+// scope translates the expressions of a rule where some variables are bound.
+type scope struct {
+	rule      *Rule
+	search    *logic.Search
+	variables map[string]options
+}
+
+func (s scope) with(name string, value options) scope {
+	variables := map[string]options{}
+	maps.Copy(variables, s.variables)
+	variables[name] = value
+	s.variables = variables
+	return s
+}
+
+// valueOf translates an expression of any type.
+func (s scope) valueOf(e ast.Expr) options {
+	if value, ok := s.knownValue(e); ok {
+		return value
+	}
+	if known, ok := s.knownTruth(e); ok {
+		return options{{known.yes, constant{true}}, {known.no, constant{false}}}
+	}
+	return s.compute(e)
+}
+
+func (s scope) knownValue(e ast.Expr) (options, bool) {
+	if value, ok := s.pathOf(e); ok {
+		return value, true
+	}
+	switch e.Kind() {
+	case ast.LiteralKind:
+		value, ok := scalarOf(e.AsLiteral())
+		return always(constant{value}), ok
+	case ast.ListKind:
+		var items list
+		allDefined := logic.True
+		for _, item := range e.AsList().Elements() {
+			value := s.valueOf(item)
+			items, allDefined = append(items, value), logic.And(allDefined, value.defined())
+		}
+		return options{{allDefined, items}}, len(e.AsList().OptionalIndices()) == 0
+	case ast.CallKind:
+		return s.valueOfCall(e)
+	}
+	return nil, false
+}
+
+func (s scope) valueOfCall(e ast.Expr) (options, bool) {
+	name, args := callOf(e)
+	switch {
+	case name == operators.Conditional:
+		condition := s.truthOf(args[0])
+		return append(s.valueOf(args[1]).given(condition.yes), s.valueOf(args[2]).given(condition.no)...), true
+	case name == "size" && len(args) == 1:
+		return s.sizeOf(args[0])
+	case name == operators.Add:
+		return s.sumOf(e)
+	case name == "dyn" && len(args) == 1:
+		return s.valueOf(args[0]), true
+	case name == "orValue" && len(args) == 2:
+		return s.valueOf(args[0]).then(func(t term) (options, bool) {
+			maybe, ok := t.(optional)
+			if !ok {
+				return nil, false
+			}
+			return append(options{{maybe.filled, maybe.place}}, s.valueOf(args[1]).given(logic.Not(maybe.filled))...), true
+		})
+	}
+	return nil, false
+}
+
+// callOf returns a call's function and arguments, a receiver first. For any other expression the name is empty.
+func callOf(e ast.Expr) (name string, args []ast.Expr) {
+	if e.Kind() != ast.CallKind {
+		return "", nil
+	}
+	call := e.AsCall()
+	if call.IsMemberFunction() {
+		args = []ast.Expr{call.Target()}
+	}
+	return call.FunctionName(), append(args, call.Args()...)
+}

@@ -1,0 +1,236 @@
+package logic
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+const (
+	// plainCandidates is how many values of a scalar are tried before unusual ones.
+	plainCandidates = 3
+	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
+	exhaustiveCandidates = 130
+	// maxTrials is how many combinations of values one group gets.
+	maxTrials = 20_000
+)
+
+// group is derived slots that share scalars, and so have to be satisfied together.
+type group struct {
+	model     *Model
+	checks    []*Slot
+	variables []*Slot
+	// reads has the variables of each check.
+	reads map[*Slot][]*Slot
+	// exhaustive says that the trials cover every case.
+	exhaustive bool
+	trials     int
+}
+
+func groupChecks(model *Model, checks []*Slot) (groups []*group) {
+	for _, check := range checks {
+		joined := &group{model: model, checks: []*Slot{check}, reads: map[*Slot][]*Slot{}, exhaustive: true}
+		joined.mirror(check)
+		joined.collect(check)
+		joined.reads[check] = slices.Clone(joined.variables)
+		groups = slices.DeleteFunc(groups, func(other *group) bool {
+			shares := slices.ContainsFunc(other.variables, func(v *Slot) bool { return slices.Contains(joined.reads[check], v) })
+			if shares {
+				joined.absorb(other)
+			}
+			return shares
+		})
+		groups = append(groups, joined)
+	}
+	return groups
+}
+
+// mirror satisfies the equality of two containers by letting one copy the other, whose elements are known better.
+func (g *group) mirror(check *Slot) {
+	signs := g.model.search.valuesOf(check, schema.Integer, check.facts)
+	if !check.derivation.ordered || signs.contains(int64(-1)) || signs.contains(int64(+1)) {
+		return
+	}
+	original, copied := check.derivation.Inputs[0], check.derivation.Inputs[1]
+	if len(copied.elements()) > len(original.elements()) {
+		original, copied = copied, original
+	}
+	if original.kinds.Only(schema.Container) && original.kinds == copied.kinds && g.model.mirrors[original] == nil {
+		g.model.mirrors[copied] = original
+	}
+}
+
+// collect adds the scalars that a slot's value depends on.
+func (g *group) collect(slot *Slot) {
+	_, scalar := g.model.chosen[slot]
+	switch {
+	case slot.derivation != nil:
+		g.exhaustive = g.exhaustive && !slot.derivation.Approximate
+		for _, input := range slot.derivation.Inputs {
+			g.collect(input)
+		}
+		for _, tested := range slot.derivation.Tested {
+			if tested.present && tested.kinds.Has(schema.Null) {
+				g.collect(tested)
+			}
+		}
+	case scalar && !slices.Contains(g.variables, slot):
+		g.variables = append(g.variables, slot)
+	case !scalar && slot.present:
+		g.exhaustive = false
+		for _, element := range slot.elements() {
+			if element.key != nil {
+				g.collect(element.key)
+			}
+			g.collect(element)
+		}
+	}
+}
+
+func (g *group) absorb(other *group) {
+	g.checks, g.exhaustive = append(other.checks, g.checks...), g.exhaustive && other.exhaustive
+	maps.Copy(g.reads, other.reads)
+	own := slices.DeleteFunc(g.variables, func(v *Slot) bool { return slices.Contains(other.variables, v) })
+	g.variables = append(other.variables, own...)
+}
+
+// reasons returns the decisions behind the checks and all that they read.
+func (g *group) reasons() (all reasons) {
+	var visit func(*Slot)
+	visit = func(slot *Slot) {
+		all = all.and(slot.deepReasons())
+		for above := slot.parent; above != nil; above = above.parent {
+			all = all.and(above.reasons())
+		}
+		if slot.derivation != nil {
+			for _, input := range slices.Concat(slot.derivation.Inputs, slot.derivation.Tested) {
+				visit(input)
+			}
+		}
+	}
+	for _, check := range g.checks {
+		visit(check)
+	}
+	return all
+}
+
+func (g *group) solve() *deadEnd {
+	switch {
+	case !slices.ContainsFunc(g.checks, g.fails), g.holdAt(-1) && g.assignFrom(0):
+		return nil
+	case g.exhaustive:
+		return &deadEnd{g.reasons()}
+	}
+	return g.model.search.giveUp(g.reasons())
+}
+
+func (g *group) assignFrom(index int) bool {
+	if index == len(g.variables) {
+		return true
+	}
+	slot := g.variables[index]
+	for _, value := range g.candidates(slot, g.variables[:index]) {
+		if g.trials++; g.trials > maxTrials || g.model.search.exhausted() {
+			g.exhaustive = false
+			return false
+		}
+		g.model.chosen[slot] = value
+		if g.holdAt(index) && g.assignFrom(index+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdAt evaluates the checks whose last variable is the one at index.
+func (g *group) holdAt(index int) bool {
+	return !slices.ContainsFunc(g.checks, func(check *Slot) bool {
+		last := -1
+		for _, variable := range g.reads[check] {
+			last = max(last, slices.Index(g.variables, variable))
+		}
+		return last == index && g.fails(check)
+	})
+}
+
+func (g *group) fails(check *Slot) bool {
+	if check.derivation.Compute == nil {
+		return false
+	}
+	g.model.search.steps += 5
+	value, present := check.derivation.Compute(g.model)
+	return slices.ContainsFunc(check.facts, func(f fact) bool {
+		return present && !f.holdsFor(value) || !present && !f.granted.Has(schema.Absent)
+	})
+}
+
+// candidates returns all values of a slot if they are few, and else some plain
+// ones, some near the checks' constants and the earlier variables, and some unusual ones.
+func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
+	search := g.model.search
+	if all, complete := search.candidates(slot, exhaustiveCandidates); complete {
+		return all
+	}
+	g.exhaustive = false
+	values, _ := search.candidates(slot, plainCandidates)
+	var related []any
+	for _, check := range g.checks {
+		if slices.Contains(g.reads[check], slot) {
+			related = append(related, check.suggestions()...)
+		}
+	}
+	for _, other := range earlier {
+		related = append(related, g.model.chosen[other])
+	}
+	for _, value := range related {
+		values = append(values, search.admissible(slot, neighbours(value))...)
+	}
+	for _, kind := range scalarKinds {
+		if slot.kinds.Has(kind) {
+			values = append(values, search.valuesOf(slot, kind, slot.facts).unusual()...)
+		}
+	}
+	seen := map[any]bool{}
+	return slices.DeleteFunc(values, func(value any) bool {
+		defer func() { seen[value] = true }()
+		return seen[value]
+	})
+}
+
+// suggestions returns the constants of a derived slot, and those that formulas compare it with.
+func (s *Slot) suggestions() []any {
+	if s.derivation == nil {
+		return nil
+	}
+	values := slices.Clone(s.derivation.Suggestions)
+	for _, input := range s.derivation.Inputs {
+		values = append(values, input.suggestions()...)
+	}
+	for _, f := range s.facts {
+		switch test := f.test.(type) {
+		case among:
+			values = append(values, test...)
+		case atMost:
+			values = append(values, jsonNumber(test.limit))
+		}
+	}
+	return values
+}
+
+// neighbours returns a value with those next to it, where comparisons with it change their answer.
+func neighbours(value any) []any {
+	if text, ok := value.(string); ok {
+		return []any{text, text + "a", "a" + text + "a", strings.ToUpper(text)}
+	}
+	if !schema.KindOf(value).Has(schema.Number) {
+		return []any{value}
+	}
+	var near []any
+	for _, halves := range []int64{0, 2, -2, 1, -1} {
+		near = append(near, jsonNumber(new(big.Rat).Add(Rational(value), big.NewRat(halves, 2))))
+	}
+	return near
+}

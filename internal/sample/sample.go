@@ -1,0 +1,38 @@
+// Package sample states what a schema accepts as formulas, so that a search
+// can build small values that it accepts. It knows nothing of differences.
+package sample
+
+import (
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// NewSearch returns a search for values, as they are after defaulting, that the schemas of their slots accept.
+func NewSearch(cache *logic.Cache) *logic.Search {
+	return logic.NewSearch(accepted, cache)
+}
+
+// accepted returns what a slot's own schema demands once the slot is present.
+// Its fields bring in their schemas when they turn out to be present themselves.
+func accepted(slot *logic.Slot) logic.Formula {
+	node := slot.Node
+	parts := []logic.Formula{ownDemands(node, node, slot)}
+	for _, name := range node.FieldNames() {
+		if node.Fields[name].HasDefault() {
+			parts = append(parts, Required(node, slot, name))
+		}
+	}
+	if node.Implied != nil {
+		parts = append(parts, Satisfies(node.Implied, node, slot))
+	}
+	for i := range node.Keywords.XValidations {
+		parts = append(parts, Rule(node, i, slot))
+	}
+	if list := slot.Parent(); list != nil && list.Node.ListType() == "map" {
+		// The server finds an item's earlier state by its keys.
+		if prior := slot.Prior(); prior != nil {
+			parts = append(parts, logic.Implies(prior.Is(schema.Present), sameIdentity(list.Node, slot, prior)))
+		}
+	}
+	return logic.And(parts...)
+}
