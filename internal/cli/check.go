@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdgate/crdgate/internal/gate"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+func checkCommand() *cobra.Command {
+	var j judge
+	var base string
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Compare this git work tree with the branch that it will merge into",
+		Long: `Compare the work tree, uncommitted changes included, with its merge base with
+another branch. Without a PATH the whole repository is checked, apart from
+testdata, vendor and node_modules folders.`,
+		Example: `  crdgate check
+  crdgate check --base origin/release-1.4 config/crd
+  crdgate check --base HEAD         # only what is not committed yet`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			repo, err := source.OpenRepository(cmd.Context(), ".")
+			if err != nil {
+				return fmt.Errorf("%w\ncheck needs a git work tree; elsewhere, use diff or lint", err)
+			}
+			defer repo.Close()
+			options, err := workTreeOptions(cmd.Context(), repo, &j.config, base, paths)
+			if err != nil {
+				return err
+			}
+			result, err := j.run(cmd, options)
+			if err != nil {
+				return err
+			}
+			return j.conclude(cmd, result)
+		},
+	}
+	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base with `REF` (default: the remote's default branch)")
+	j.register(cmd)
+	return cmd
+}
+
+func workTreeOptions(ctx context.Context, repo *source.Repository, config *configFlag, base string, paths []string) (options gate.Options, err error) {
+	if base == "" {
+		if base, err = repo.DefaultBase(ctx); err != nil {
+			return options, err
+		}
+	}
+	mergeBase, err := repo.MergeBase(ctx, base)
+	if err != nil {
+		return options, err
+	}
+	options = gate.Options{Old: repo.Revision(mergeBase), New: repo.WorkTree(), DefaultExcludes: true}
+	for _, typed := range paths {
+		path, err := knownPath(ctx, repo, options.Old, typed)
+		if err != nil {
+			return options, err
+		}
+		options.Paths = append(options.Paths, path)
+	}
+	if options.Policy, err = config.forChange(ctx, repo, mergeBase); err != nil || options.Policy.Released == "" {
+		return options, err
+	}
+	tags, err := repo.Tags(ctx, base)
+	if releases := options.Policy.LastRelease(tags); len(releases) > 0 {
+		options.Released, options.ReleaseName = repo.Revision("refs/tags/"+releases[0]), releases[0]
+	}
+	return options, err
+}
+
+// knownPath returns a path of the repository's trees. A misspelt one would select nothing and so pass.
+func knownPath(ctx context.Context, repo *source.Repository, old source.Tree, typed string) (string, error) {
+	path, err := repo.TreePath(typed)
+	if _, missing := os.Lstat(typed); err != nil || missing == nil || strings.ContainsAny(typed, "*?[{") {
+		return path, err
+	}
+	entries, err := old.List(ctx)
+	if err == nil && !slices.ContainsFunc(entries, func(e source.Entry) bool { return strings.HasPrefix(e.Path+"/", path+"/") }) {
+		err = fmt.Errorf("%s is neither in the work tree nor in the base", typed)
+	}
+	return path, err
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// configFlag is the configuration file that the user named, which unlike the default one must exist.
+type configFlag struct {
+	named string
+}
+
+func (c *configFlag) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&c.named, "config", "", "read the configuration from `FILE` (default "+policy.DefaultFile+")")
+}
+
+// standalone returns the policy of a command that has no base.
+func (c *configFlag) standalone() (*policy.Policy, error) {
+	name := cmp.Or(c.named, policy.DefaultFile)
+	data, err := readIfPresent(name)
+	if err != nil {
+		return nil, err
+	}
+	if data == nil && c.named != "" {
+		return nil, c.missing()
+	}
+	return policy.Single(policy.Source{Name: name, Data: data})
+}
+
+// forChange returns the policy for the work tree against the commit base.
+func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, base string) (*policy.Policy, error) {
+	name := policy.DefaultFile
+	if c.named != "" {
+		var outside error
+		if name, outside = repo.TreePath(c.named); outside != nil {
+			return c.standalone() // No change can have edited it.
+		}
+	}
+	before, err := repo.ReadFile(ctx, base, name)
+	if err != nil {
+		return nil, err
+	}
+	after, err := readIfPresent(filepath.Join(repo.Root, name))
+	if err != nil {
+		return nil, err
+	}
+	if before == nil && after == nil && c.named != "" {
+		return nil, c.missing()
+	}
+	return policy.FromChange(policy.Source{Name: name, Data: before}, policy.Source{Name: name, Data: after})
+}
+
+func (c *configFlag) missing() error {
+	return fmt.Errorf("the configuration file %s does not exist", c.named)
+}
+
+func readIfPresent(name string) ([]byte, error) {
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/gate"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+func diffCommand() *cobra.Command {
+	var j judge
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Compare two files, or two folders",
+		Long:  `Compare the CRDs in two files, or in two folders. Every accept entry counts.`,
+		Example: `  crdgate diff old.yaml new.yaml
+  crdgate diff --format json release-1.4/crds config/crd
+  crdgate diff <(kubectl get crd widgets.example.com -o yaml) widgets.yaml`,
+		Args: withUsage(cobra.ExactArgs(2)),
+		RunE: func(cmd *cobra.Command, args []string) error { return diff(cmd, &j, args[0], args[1]) },
+	}
+	j.register(cmd)
+	return cmd
+}
+
+func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
+	folders, err := areFolders(oldPath, newPath)
+	if err != nil {
+		return err
+	}
+	rules, err := j.config.standalone()
+	if err != nil {
+		return err
+	}
+	options := gate.Options{Old: source.File(oldPath, newPath), New: source.File(newPath, newPath), Policy: rules}
+	if folders {
+		options.Old, options.OldPrefix = source.Folder(oldPath), filepath.ToSlash(oldPath)
+		options.New, options.NewPrefix = source.Folder(newPath), filepath.ToSlash(newPath)
+	}
+	hadReleased := rules.Released != ""
+	rules.Released = ""
+	result, err := j.run(cmd, options)
+	if err != nil {
+		return err
+	}
+	if hadReleased {
+		result.Notes = append(result.Notes, "The setting released does not apply to diff, so no break is softened.")
+	}
+	if !folders {
+		nameOldFile(result.Findings, filepath.ToSlash(oldPath))
+		nameOldFile(result.Accepted, filepath.ToSlash(oldPath))
+	}
+	return j.conclude(cmd, result)
+}
+
+func areFolders(oldPath, newPath string) (bool, error) {
+	oldInfo, err := os.Stat(oldPath)
+	if err != nil {
+		return false, err
+	}
+	newInfo, err := os.Stat(newPath)
+	if err != nil {
+		return false, err
+	}
+	if oldInfo.IsDir() != newInfo.IsDir() {
+		return false, fmt.Errorf("only one of %s and %s is a folder: give two files, or two folders", oldPath, newPath)
+	}
+	return oldInfo.IsDir(), nil
+}
+
+// nameOldFile gives the old file its name back, after it went by the new one's to be paired with it.
+func nameOldFile(findings []finding.Finding, name string) {
+	for i := range findings {
+		if f := &findings[i]; f.OnOldSide {
+			f.File = name
+		} else if f.OldLine > 0 {
+			f.OldFile = name
+		}
+	}
+}

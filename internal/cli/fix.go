@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crdgate/crdgate/internal/fix"
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/report"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// fixer is one run of the fix command. Only diffs go to stdout, so that they can be piped.
+type fixer struct {
+	config          configFlag
+	migrate, dryRun bool
+	diffs, log      io.Writer
+	// worst is the exit code so far, and acted says whether anything was reported.
+	worst exitCode
+	acted bool
+}
+
+func fixCommand() *cobra.Command {
+	var f fixer
+	cmd := &cobra.Command{
+		Use:   "fix PATH...",
+		Short: "Remove server-side fields, and with --migrate rewrite v1beta1 as v1",
+		Long: `Remove the server-side fields from the CRDs in files or folders, and touch no
+other byte. It exits with 1 if something is left that needs a person.`,
+		Example: `  crdgate fix config/crd
+  crdgate fix --migrate --dry-run widgets.yaml`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			f.diffs, f.log = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			return f.run(cmd.Context(), source.Paths(paths...))
+		},
+	}
+	cmd.Flags().BoolVar(&f.migrate, "migrate", false, "also rewrite apiextensions.k8s.io/v1beta1 as v1")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the diff and write nothing")
+	f.config.register(cmd)
+	return cmd
+}
+
+func (f *fixer) run(ctx context.Context, tree source.Tree) error {
+	rules, err := f.config.standalone()
+	if err != nil {
+		return err
+	}
+	entries, err := tree.List(ctx)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		// A symlink in a folder may lead out of it, and if it does not, its target is listed too.
+		if entry.Symlink || !rules.Includes(entry.Path) {
+			continue
+		}
+		if err := f.mend(ctx, tree, entry); err != nil {
+			f.say(exitTrouble, "%s: %v", entry.Path, err)
+		}
+	}
+	if !f.acted {
+		f.say(exitPassed, "nothing to fix")
+	}
+	return f.worst
+}
+
+func (f *fixer) mend(ctx context.Context, tree source.Tree, entry source.Entry) error {
+	if entry.Size > manifest.MaxFileSize {
+		f.say(exitFailed, "%s: %s", entry.Path, manifest.Oversized(entry.Path).Problems[0].Message)
+		return nil
+	}
+	data, err := tree.Read(ctx, entry)
+	if err != nil {
+		return err
+	}
+	outcome, err := fix.File(entry.Path, data, f.migrate)
+	if err != nil {
+		return err
+	}
+	if len(outcome.Done) > 0 {
+		if err := f.apply(entry.Path, outcome); err != nil {
+			return err
+		}
+	}
+	for _, obstacle := range outcome.Left {
+		f.say(exitFailed, "%s:%d: %s", entry.Path, obstacle.Line, obstacle.Message)
+	}
+	return nil
+}
+
+func (f *fixer) apply(path string, outcome fix.Outcome) error {
+	if f.dryRun {
+		f.acted = true
+		_, err := io.WriteString(f.diffs, outcome.Diff)
+		return err
+	}
+	if err := fix.Replace(filepath.FromSlash(path), outcome.Content); err != nil {
+		return err
+	}
+	f.say(exitPassed, "%s: %s", path, strings.Join(slices.Compact(outcome.Done), ", "))
+	return nil
+}
+
+func (f *fixer) say(code exitCode, format string, args ...any) {
+	f.worst, f.acted = max(f.worst, code), true
+	fmt.Fprintln(f.log, report.LogLine(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+const (
+	// A run that ends sooner than progressDelay shows no progress at all.
+	progressDelay    = 500 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+	eraseLine        = "\r\x1b[K"
+)
+
+// progress keeps one line of a terminal up to date.
+type progress struct {
+	terminal io.Writer
+	mutex    sync.Mutex
+	next     time.Time
+	shown    bool
+}
+
+func newProgress(terminal io.Writer) *progress {
+	return &progress{terminal: terminal, next: time.Now().Add(progressDelay)}
+}
+
+func (p *progress) update(done, total int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if now := time.Now(); !now.Before(p.next) {
+		p.next, p.shown = now.Add(progressInterval), true
+		fmt.Fprintf(p.terminal, "%schecking CRDs: %d of %d", eraseLine, done, total)
+	}
+}
+
+func (p *progress) erase() {
+	if p.shown {
+		fmt.Fprint(p.terminal, eraseLine)
+	}
+}

@@ -1,0 +1,12 @@
+// Crdgate checks changes to Kubernetes CustomResourceDefinitions.
+package main
+
+import (
+	"os"
+
+	"github.com/crdgate/crdgate/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
+}
