@@ -14,7 +14,7 @@ type Document struct {
 	Quirks                 []Quirk
 	// Templated lists the smallest subtrees whose content a template produces or
 	// on which its branches disagree. A listed collection keeps its literal
-	// entries, and may have others when rendered.
+	// entries, and when rendered may have others or be absent.
 	Templated []Path
 
 	root *node
@@ -84,7 +84,7 @@ func (d *Document) survey() {
 			reported[at] = true
 			d.Quirks = append(d.Quirks, Quirk{Path: slices.Clone(path), Line: d.offset + e.line, Message: e.quirk})
 		}
-		if e.value.open || e.value.kind == templatedNode {
+		if isTemplated(e.value) {
 			d.Templated = append(d.Templated, slices.Clone(path))
 		}
 		return true

@@ -4,7 +4,6 @@
 package manifest
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -75,56 +74,19 @@ func (p *Parser) Parse(path string, data []byte) *File {
 	return file
 }
 
-// contents is the outcome of reading a whole text, plain or as a template.
-type contents struct {
-	objects    []object
-	problems   []Problem
-	isTemplate bool
-}
-
-// object is a document of the CRD kind, whole or not.
-type object struct {
-	root *node
-	// offset is the number of lines above its section.
-	offset int
-}
-
-func (p *Parser) contents(source *sourceText) contents {
-	sections := splitSections(source.text)
-	if conflict := conflictProblem(source.text); conflict != nil {
-		if slices.ContainsFunc(sections, func(s section) bool { return claim(s.text) > 0 }) {
-			return contents{problems: []Problem{*conflict}}
-		}
-	}
-	return p.plain(sections)
-}
-
-func (p *Parser) plain(sections []section) contents {
-	var found contents
-	for _, s := range sections {
-		read := p.read(s)
-		if read.problem != nil && claim(s.text) > 0 {
-			found.problems = append(found.problems, Problem{Line: s.offset + read.problem.Line, Message: read.problem.Message})
-		}
-		for _, root := range read.roots {
-			for _, crd := range crdsIn(root) {
-				found.objects = append(found.objects, object{root: crd, offset: s.offset})
-			}
-		}
-	}
-	return found
-}
-
 func (f *File) fill(found contents, source *sourceText) {
-	for _, problem := range found.problems {
+	for _, problem := range found.problems() {
 		problem.Source = source.line(problem.Line)
 		f.Problems = append(f.Problems, problem)
+	}
+	if line := found.fragment; line > 0 {
+		f.Partials = append(f.Partials, Partial{Line: line, Source: source.line(line), Reason: "a piece of a template, not a whole CRD"})
 	}
 	for _, o := range found.objects {
 		doc := &Document{
 			File:       f.Path,
 			APIVersion: o.root.stringAt("apiVersion"),
-			Name:       o.root.stringAt("metadata", "name"),
+			Name:       nameOf(o.root),
 			root:       o.root,
 			offset:     o.offset,
 			source:     source,
@@ -145,11 +107,11 @@ func partial(doc *Document) Partial {
 		Name:    doc.Name,
 		Line:    line,
 		Source:  doc.Text(line),
-		Webhook: doc.root.stringAt("spec", "conversion", "strategy") == "Webhook",
+		Webhook: doc.root.stringAt("spec", "conversion", "strategy") == "Webhook" || doc.root.at("spec", "conversion").holds(isTemplated),
 		Reason:  "a patch, not a whole CRD",
 	}
 	switch spec := doc.root.at("spec"); {
-	case spec.kind == templatedNode || spec.open:
+	case isTemplated(spec):
 		found.Reason = "a template produces the CRD's spec"
 	case len(spec.entries) == 0 && (doc.root.has("spec") || doc.root.has("status")):
 		found.Reason = "a stub or a test's assertion, not a whole CRD"

@@ -10,12 +10,16 @@ const (
 
 	maxDepth       = 1000
 	maxAliasGrowth = 16 << 20
-	maxRenderings  = 256
+
+	maxActions      = 100_000
+	maxRenderings   = 256
+	maxRenderedSize = 128 << 20
 )
 
 var (
 	tooLarge        = fmt.Sprintf("the file is over the size limit of %d MiB", MaxFileSize>>20)
 	tooDeep         = fmt.Sprintf("values are nested past the depth limit of %d levels", maxDepth)
 	tooManyAliases  = fmt.Sprintf("aliases expand past the limit of %d MiB", maxAliasGrowth>>20)
-	tooManyBranches = fmt.Sprintf("the template is over the limit of %d conditions", maxRenderings)
+	tooManyActions  = fmt.Sprintf("the template is over the limit of %d actions", maxActions)
+	tooManyBranches = fmt.Sprintf("the template's branches are over the limit of %d, or of %d MiB together", maxRenderings, maxRenderedSize>>20)
 )

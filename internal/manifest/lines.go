@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -46,6 +45,12 @@ func (s *sourceText) lineAt(offset int) int {
 	return number
 }
 
+// indentBefore returns the spaces before an offset, and whether its line begins with them.
+func (s *sourceText) indentBefore(offset int) (indent string, isFirst bool) {
+	before := strings.TrimRight(s.text[:offset], " ")
+	return s.text[len(before):offset], before == "" || strings.HasSuffix(before, "\n")
+}
+
 func lineStarts(text string) []int {
 	starts := make([]int, 0, lineCount(text))
 	offset := 0
@@ -67,9 +72,10 @@ func indentation(line string) int {
 // YAML also ends a line at these characters, which git and editors do not.
 var otherBreaks = []string{"\r", "\u0085", "\u2028", "\u2029"}
 
-// lineMap turns YAML's line numbers into git's. It is nil when they agree.
+// lineMap turns one numbering of lines into another. It is nil when they agree.
 type lineMap []int
 
+// newLineMap returns the map from YAML's line numbers to git's.
 func newLineMap(text string) lineMap {
 	if !slices.ContainsFunc(otherBreaks, func(b string) bool { return strings.Contains(text, b) }) {
 		return nil
@@ -86,9 +92,9 @@ func newLineMap(text string) lineMap {
 	return lines
 }
 
-func (m lineMap) of(n *yaml.Node) int {
+func (m lineMap) line(number int) int {
 	if m == nil {
-		return n.Line
+		return number
 	}
-	return m[min(n.Line, len(m))-1]
+	return m[min(number, len(m))-1]
 }

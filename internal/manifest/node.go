@@ -97,8 +97,22 @@ func (n *node) has(path ...string) bool {
 	return !n.at(path...).isNull()
 }
 
+func (n *node) isCollection() bool {
+	return n.kind == mappingNode || n.kind == listNode
+}
+
 func (n *node) isNull() bool {
 	return n.kind == literalNode && n.text == null.text
+}
+
+// isTemplated reports whether a template has a say in the value itself.
+func isTemplated(n *node) bool {
+	return n.open || n.kind == templatedNode
+}
+
+// holds reports whether n or any value below it matches.
+func (n *node) holds(matches func(*node) bool) bool {
+	return matches(n) || slices.ContainsFunc(n.entries, func(e entry) bool { return e.value.holds(matches) })
 }
 
 // stringAt returns the string at path, or "" if anything else is there.

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,6 +82,14 @@ func claim(text string) int {
 
 // Placeholder stands in a Document's Name for what a template produces.
 const Placeholder = "{{…}}"
+
+// nameOf returns a CRD's name. Where a template produces it, it is spelled out as the server demands.
+func nameOf(crd *node) string {
+	if crd.at("metadata", "name").kind != templatedNode && (crd.has("metadata", "name") || !isTemplated(crd.at("metadata"))) {
+		return crd.stringAt("metadata", "name")
+	}
+	return cmp.Or(crd.stringAt("spec", "names", "plural"), Placeholder) + "." + cmp.Or(crd.stringAt("spec", "group"), Placeholder)
+}
 
 // MayHold is a quick test, without parsing, of whether a file can hold a CRD or a patch with one of the names.
 func MayHold(data []byte, names []string) bool {

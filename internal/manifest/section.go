@@ -41,33 +41,43 @@ func splitSections(text string) []section {
 	return sections
 }
 
-// reading is what a section holds, or why it cannot be read.
+// reading is what a section holds.
 type reading struct {
-	roots   []*node
-	problem *Problem
+	crds []*node
+	// locate says why the section cannot be read. It is nil if it can.
+	locate        func() Problem
+	showsTemplate bool
 }
 
 // read parses a section, unless the parser has met the same text before.
 func (p *Parser) read(s section) reading {
-	once, _ := p.readings.LoadOrStore(s.text, sync.OnceValue(func() reading { return readSection(s.text) }))
+	once, _ := p.readings.LoadOrStore(s.text, sync.OnceValue(func() reading {
+		roots, locate := readSection(s.text)
+		read := reading{locate: locate}
+		for _, root := range roots {
+			read.crds = append(read.crds, crdsIn(root)...)
+		}
+		read.showsTemplate = locate != nil && strings.Contains(s.text, "{{") || showsTemplate(s.text, read.crds)
+		return read
+	}))
 	return once.(func() reading)()
 }
 
 // readSection tries JSON and then YAML, as kubectl does.
-func readSection(text string) reading {
-	var asJSON reading
+func readSection(text string) (roots []*node, locate func() Problem) {
+	var asJSON *Problem
 	if looksLikeJSON(text) {
-		if asJSON.roots, asJSON.problem = readJSON(text); asJSON.problem == nil {
-			return asJSON
+		if roots, asJSON = readJSON(text); asJSON == nil {
+			return roots, nil
 		}
 	}
-	root, problem := readYAML(text)
+	root, locate := readYAML(text, nil)
 	switch {
-	case problem == nil:
-		return reading{roots: []*node{root}}
-	case asJSON.problem != nil && asJSON.problem.Line > 1:
-		return asJSON
+	case locate == nil:
+		return []*node{root}, nil
+	case asJSON != nil && asJSON.Line > 1:
+		return nil, func() Problem { return *asJSON }
 	default:
-		return reading{problem: problem}
+		return nil, locate
 	}
 }

@@ -15,7 +15,7 @@ func (d *Document) Span(path Path) (first, last int, ok bool) {
 	e := trail[len(trail)-1]
 	first, last = d.offset+e.line, d.offset+e.until-1
 	isItem := d.root.at(path[:len(path)-1]...).kind == listNode
-	if holdsAnchor(e.value) || !beginsLine(d.Text(first), e, isItem) {
+	if e.value.holds(isNeededElsewhere) || !beginsLine(d.Text(first), e, isItem) {
 		return 0, 0, false
 	}
 	indent := indentation(d.Text(first))
@@ -34,8 +34,9 @@ func isShared(e *entry) bool {
 	return e.until == 0 || e.value.anchored
 }
 
-func holdsAnchor(n *node) bool {
-	return n.anchored || slices.ContainsFunc(n.entries, func(e entry) bool { return holdsAnchor(e.value) })
+// isNeededElsewhere reports whether an alias or an action would be left dangling without the value.
+func isNeededElsewhere(n *node) bool {
+	return n.anchored || isTemplated(n)
 }
 
 // beginsLine reports whether only indentation and an item's own dash come before the entry.

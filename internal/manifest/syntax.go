@@ -13,7 +13,7 @@ var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 // syntaxProblem places an error of the YAML library. The line in its message is
 // often where the enclosing mapping starts, or is missing, so this looks for
 // the first line by which the text fails in the same way.
-func syntaxProblem(text string, err error) *Problem {
+func syntaxProblem(text string, err error) Problem {
 	starts := lineStarts(text)
 	data := []byte(text)
 	line := 1 + sort.Search(len(starts)-1, func(i int) bool {
@@ -22,9 +22,9 @@ func syntaxProblem(text string, err error) *Problem {
 	})
 	cause := yamlErrorPrefix.ReplaceAllString(err.Error(), "")
 	if strings.HasPrefix(cause, "exceeded max depth") {
-		return &Problem{Line: line, Message: tooDeep}
+		return Problem{Line: line, Message: tooDeep}
 	}
-	return &Problem{Line: line, Message: "not valid YAML: " + cause}
+	return Problem{Line: line, Message: "not valid YAML: " + cause}
 }
 
 // conflictProblem reports the first marker of an unresolved merge, if there is one.

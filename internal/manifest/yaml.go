@@ -7,23 +7,32 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// readYAML reads one YAML document.
-func readYAML(text string) (*node, *Problem) {
+// readYAML reads one YAML document. If the text is a rendering, origins gives the
+// file's line for each of its own. Placing a problem takes time, so it is left to locate.
+func readYAML(text string, origins lineMap) (root *node, locate func() Problem) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, syntaxProblem(text, err)
+		return nil, func() Problem {
+			problem := syntaxProblem(text, err)
+			problem.Line = origins.line(problem.Line)
+			return problem
+		}
 	}
 	if len(document.Content) == 0 {
 		return null, nil
 	}
-	c := converter{lines: newLineMap(text), anchors: map[*yaml.Node]*anchor{}}
-	return c.convert(document.Content[0], 0, lineCount(text)+1)
+	c := converter{breaks: newLineMap(text), origins: origins, anchors: map[*yaml.Node]*anchor{}}
+	root, problem := c.convert(document.Content[0], 0, origins.line(lineCount(text))+1)
+	if problem != nil {
+		return nil, func() Problem { return *problem }
+	}
+	return root, nil
 }
 
 // converter turns the YAML library's tree into nodes.
 type converter struct {
-	lines   lineMap
-	anchors map[*yaml.Node]*anchor
+	breaks, origins lineMap
+	anchors         map[*yaml.Node]*anchor
 	// size estimates the JSON so far, of which aliases brought in aliasSize.
 	size, aliasSize int
 	deepest         int
@@ -38,8 +47,12 @@ type anchor struct {
 // valueOverhead stands for the punctuation and the work that even an empty value costs.
 const valueOverhead = 16
 
+func (c *converter) line(of *yaml.Node) int {
+	return c.origins.line(c.breaks.line(of.Line))
+}
+
 func (c *converter) problem(at *yaml.Node, format string, args ...any) *Problem {
-	return &Problem{Line: c.lines.of(at), Message: fmt.Sprintf(format, args...)}
+	return &Problem{Line: c.line(at), Message: fmt.Sprintf(format, args...)}
 }
 
 // convert converts a value that ends before the line until, which is 0 inside flow style.
@@ -107,7 +120,7 @@ func (c *converter) nextLine(parent *yaml.Node, i, until int) int {
 	if until == 0 || i >= len(parent.Content) {
 		return until
 	}
-	return c.lines.of(parent.Content[i])
+	return c.line(parent.Content[i])
 }
 
 func (c *converter) list(from *yaml.Node, depth, until int) (*node, *Problem) {
@@ -118,8 +131,8 @@ func (c *converter) list(from *yaml.Node, depth, until int) (*node, *Problem) {
 		if problem != nil {
 			return nil, problem
 		}
-		// The library keeps no position for the dash, so take the column before the value.
-		items[i] = entry{value: value, line: c.lines.of(item), column: item.Column - 2, until: next}
+		// The library keeps no position for the dash, so take the usual one, "- " before the value.
+		items[i] = entry{value: value, line: c.line(item), column: max(item.Column-3, 0), until: next}
 	}
 	return &node{kind: listNode, entries: items}, nil
 }
@@ -142,12 +155,12 @@ func (c *converter) mapping(from *yaml.Node, depth, until int) (*node, *Problem)
 }
 
 func (c *converter) entry(key, value *yaml.Node, depth, until int) (entry, *Problem) {
-	e := entry{line: c.lines.of(key), column: key.Column - 1, until: until}
+	e := entry{line: c.line(key), column: key.Column - 1, until: until}
 	name, problem := c.convert(key, depth, 0)
 	if problem != nil {
 		return e, problem
 	}
-	if name.kind == mappingNode || name.kind == listNode {
+	if name.isCollection() {
 		return e, c.problem(key, "a key cannot be a mapping or a list")
 	}
 	e.key, e.quirk = keyText(key, name)

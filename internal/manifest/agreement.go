@@ -1,0 +1,86 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+)
+
+var templated = &node{kind: templatedNode}
+
+// agreement returns what two renderings of a value have in common, with the rest marked.
+func agreement(a, b *node) *node {
+	switch {
+	case a.isNull() && b.isCollection():
+		a = &node{kind: b.kind}
+	case b.isNull() && a.isCollection():
+		b = &node{kind: a.kind}
+	case a.kind != b.kind || a.text != b.text:
+		return templated
+	case !a.isCollection():
+		return a
+	}
+	merged := &node{kind: a.kind, open: a.open || b.open, anchored: a.anchored || b.anchored}
+	others := slices.Clone(b.entries)
+	for _, e := range a.entries {
+		i := counterpart(e, others, a.kind)
+		if i < 0 {
+			merged.addConditional(e)
+			continue
+		}
+		merged.entries = append(merged.entries, sharedEntry(e, others[i]))
+		// Most counterparts come first, and this way dropping one costs nothing.
+		copy(others[1:], others[:i])
+		others = others[1:]
+	}
+	for _, e := range others {
+		merged.addConditional(e)
+	}
+	if merged.kind == listNode && len(others) > 0 {
+		slices.SortStableFunc(merged.entries, func(a, b entry) int { return cmp.Compare(a.line, b.line) })
+	}
+	return merged
+}
+
+// counterpart returns the index of the entry that stands for e in another rendering, or -1.
+func counterpart(e entry, others []entry, parent nodeKind) int {
+	return slices.IndexFunc(others, func(other entry) bool {
+		name := e.value.stringAt("name")
+		switch {
+		case parent == mappingNode:
+			return other.key == e.key
+		case other.value.kind != e.value.kind:
+			return false
+		case !e.value.isCollection():
+			return other.value.text == e.value.text
+		}
+		return other.line == e.line || name != "" && other.value.stringAt("name") == name
+	})
+}
+
+func sharedEntry(a, b entry) entry {
+	a.value = agreement(a.value, b.value)
+	if a.line != b.line || b.until == 0 {
+		a.until = 0
+	}
+	// A key may seem given twice only because conditions that exclude each other were both taken.
+	if b.quirk == "" {
+		a.quirk = ""
+	}
+	return a
+}
+
+// addConditional adds an entry that only some renderings have. A collection keeps
+// its content, which is then checked as it is when its condition holds.
+func (n *node) addConditional(e entry) {
+	switch {
+	case e.value.isCollection():
+		e.value = e.value.clone()
+		e.value.open = true
+	case n.kind == listNode:
+		n.open = true
+		return
+	default:
+		e.value, e.quirk = templated, ""
+	}
+	n.entries = append(n.entries, e)
+}
