@@ -84,10 +84,13 @@ func (f *fixer) mend(ctx context.Context, tree source.Tree, entry source.Entry) 
 	if err != nil {
 		return err
 	}
-	if len(outcome.Done) > 0 {
+	if outcome.Content != nil {
 		if err := f.apply(entry.Path, outcome); err != nil {
 			return err
 		}
+	}
+	if outcome.Outdated {
+		f.say(exitPassed, "%s: still v1beta1, which --migrate rewrites", entry.Path)
 	}
 	for _, obstacle := range outcome.Left {
 		f.say(exitFailed, "%s:%d: %s", entry.Path, obstacle.Line, obstacle.Message)
@@ -104,7 +107,12 @@ func (f *fixer) apply(path string, outcome fix.Outcome) error {
 	if err := fix.Replace(filepath.FromSlash(path), outcome.Content); err != nil {
 		return err
 	}
-	f.say(exitPassed, "%s: %s", path, strings.Join(slices.Compact(outcome.Done), ", "))
+	for _, name := range outcome.Migrated {
+		f.say(exitPassed, "%s: migrated %s to v1", path, name)
+	}
+	if fields := slices.Compact(slices.Sorted(slices.Values(outcome.Removed))); len(fields) > 0 {
+		f.say(exitPassed, "%s: removed %s", path, strings.Join(fields, ", "))
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ package fix
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/text/encoding"
@@ -14,14 +15,16 @@ import (
 
 // Outcome is what fixing one file comes to.
 type Outcome struct {
-	// Content is the file to write, if anything was Done.
+	// Content is the file to write, or nil if it stays as it is.
 	Content []byte
 	// Diff is the change as a unified diff.
 	Diff string
-	// Done names each change, such as "removed uid".
-	Done []string
+	// Migrated names the CRDs that were rewritten, and Removed the fields that went.
+	Migrated, Removed []string
 	// Left is what needs a person.
 	Left []Obstacle
+	// Outdated says that the file has a v1beta1 CRD which it was not asked to migrate.
+	Outdated bool
 }
 
 // Obstacle is a fault that cannot be mended safely, and why.
@@ -49,10 +52,10 @@ func File(name string, data []byte, migrate bool) (Outcome, error) {
 		return Outcome{Left: original.problems}, nil
 	}
 
-	var outcome Outcome
+	outcome := Outcome{Outdated: !migrate && slices.ContainsFunc(original.docs, isV1beta1)}
 	current := original
 	if migrate {
-		if current, outcome.Done, outcome.Left = migrateAll(original); len(outcome.Left) > 0 {
+		if current, outcome.Migrated, outcome.Left = migrateAll(original); len(outcome.Left) > 0 {
 			return outcome, nil
 		}
 	}
@@ -62,7 +65,10 @@ func File(name string, data []byte, migrate bool) (Outcome, error) {
 		if current, done, outcome.Left = removeServerFields(current); len(done) == 0 {
 			break
 		}
-		outcome.Done = append(outcome.Done, done...)
+		outcome.Removed = append(outcome.Removed, done...)
+	}
+	if current == original {
+		return outcome, nil
 	}
 	if outcome.Content, err = codec.NewEncoder().Bytes([]byte(current.content)); err != nil {
 		return Outcome{}, fmt.Errorf("%s: %w", name, err)

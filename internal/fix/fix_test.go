@@ -33,7 +33,7 @@ func fixed(t *testing.T, content string, migrate bool) (after, left string) {
 	for _, obstacle := range outcome.Left {
 		left += fmt.Sprintf("%d: %s\n", obstacle.Line, obstacle.Message)
 	}
-	if len(outcome.Done) == 0 {
+	if outcome.Content == nil {
 		return content, left
 	}
 	return string(outcome.Content), left

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
@@ -17,6 +18,10 @@ var (
 	specPath       = manifest.Path{"spec"}
 	apiVersionPath = manifest.Path{"apiVersion"}
 )
+
+func isV1beta1(doc *manifest.Document) bool {
+	return doc.APIVersion == v1beta1.SchemeGroupVersion.String()
+}
 
 // migrateAll rewrites every CRD that is v1beta1, or has stopped halfway to v1. Any obstacle leaves the text as it was.
 func migrateAll(before *text) (after *text, done []string, left []Obstacle) {
@@ -47,7 +52,7 @@ func migrateAll(before *text) (after *text, done []string, left []Obstacle) {
 			return before, nil, []Obstacle{obstacle(doc, specPath, "migrate %s by hand: its rewritten text cannot be read back", doc.Name)}
 		}
 		left = append(left, refusals(doc, after.docs[i])...)
-		done = append(done, "migrated "+doc.Name+" to v1")
+		done = append(done, doc.Name)
 	}
 	if len(left) > 0 {
 		return before, nil, left
@@ -99,7 +104,7 @@ func refusals(original, migrated *manifest.Document) []Obstacle {
 	}
 	for _, fault := range apiserver.ValidateCRD(result.Internal) {
 		if path := result.PathsOf(fault.Field)[0]; !result.Obscures(path...) {
-			refuse(path, fault.Type.String()+": "+fault.Detail)
+			refuse(path, strings.TrimSuffix(fault.Type.String()+": "+fault.Detail, ": "))
 		}
 	}
 	slices.SortFunc(found, func(a, b Obstacle) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Message, b.Message)) })

@@ -21,31 +21,55 @@ func Removal(doc *manifest.Document, path manifest.Path) *finding.Edit {
 
 // removeServerFields removes those that it can, and names the others.
 func removeServerFields(before *text) (after *text, done []string, left []Obstacle) {
+	removal := planRemoval(before, false)
+	if len(removal.after.docs) < len(before.docs) {
+		removal = planRemoval(before, true)
+	}
+	if len(removal.done) == 0 {
+		return before, nil, removal.left
+	}
+	for i, doc := range before.docs {
+		if len(removal.after.docs) != len(before.docs) || !differsOnlyBy(doc, removal.after.docs[i], removal.paths[i]) {
+			return before, nil, append(removal.left, obstacle(doc, nil, "remove the server-side fields by hand: deleting their text would change other values"))
+		}
+	}
+	return removal.after, removal.done, removal.left
+}
+
+// plannedRemoval is a text without its server-side fields, not yet checked against the original.
+type plannedRemoval struct {
+	after *text
+	// paths holds what was removed from each document.
+	paths [][]manifest.Path
+	done  []string
+	left  []Obstacle
+}
+
+// planRemoval can keep the status, by which alone a dump without a kind is known to be a CRD.
+func planRemoval(before *text, keepStatus bool) plannedRemoval {
+	plan := plannedRemoval{after: before, paths: make([][]manifest.Path, len(before.docs))}
 	var splices []splice
 	doomed := flowRemovals{}
-	removed := make([][]manifest.Path, len(before.docs))
 	for i, doc := range before.docs {
 		for _, field := range crd.ServerFields(doc) {
-			if edit := Removal(doc, field.Path); edit != nil {
+			switch edit := Removal(doc, field.Path); {
+			case keepStatus && field.Name == "status":
+				plan.left = append(plan.left, obstacle(doc, field.Path, "add apiVersion and kind, then remove status: nothing else shows that this is a CRD"))
+				continue
+			case edit != nil:
 				splices = append(splices, splice{start: before.lineStart(edit.First), end: before.lineStart(edit.Last + 1)})
-			} else if !doomed.add(before.flowEntries(doc, field.Path)) {
-				left = append(left, obstacle(doc, field.Path, "remove %s by hand: %s", field.Name, whyEntangled(doc, field.Path)))
+			case !doomed.add(before.flowEntries(doc, field.Path)):
+				plan.left = append(plan.left, obstacle(doc, field.Path, "remove %s by hand: %s", field.Name, whyEntangled(doc, field.Path)))
 				continue
 			}
-			removed[i] = append(removed[i], field.Path)
-			done = append(done, "removed "+field.Name)
+			plan.paths[i] = append(plan.paths[i], field.Path)
+			plan.done = append(plan.done, field.Name)
 		}
 	}
-	if len(done) == 0 {
-		return before, nil, left
+	if len(plan.done) > 0 {
+		plan.after = before.edited(append(splices, doomed.splices(before)...))
 	}
-	after = before.edited(append(splices, doomed.splices(before)...))
-	for i, doc := range before.docs {
-		if len(after.docs) != len(before.docs) || !differsOnlyBy(doc, after.docs[i], removed[i]) {
-			return before, nil, append(left, obstacle(doc, nil, "remove the server-side fields by hand: deleting their text would change other values"))
-		}
-	}
-	return after, done, left
+	return plan
 }
 
 func whyEntangled(doc *manifest.Document, path manifest.Path) string {

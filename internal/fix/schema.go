@@ -16,8 +16,50 @@ const (
 // not enough: pruning starts again in every field that has a schema.
 func keepUnknownFields(root *yaml.Node) {
 	keepResource(root)
-	// v1 allows no description here, and kubectl explain never showed it.
-	take(get(get(root, "properties"), "metadata"), "description")
+	trimMetadata(get(get(root, "properties"), "metadata"))
+}
+
+// trimMetadata drops the copy of ObjectMeta that early generators wrote, where v1 allows only
+// name and generateName. A real constraint stays, so that a person decides what becomes of it.
+func trimMetadata(metadata *yaml.Node) {
+	take(metadata, "description")
+	properties := get(metadata, "properties")
+	if !isMapping(properties) {
+		return
+	}
+	for property := range slices.Chunk(slices.Clone(properties.Content), 2) {
+		name, schema := property[0].Value, property[1]
+		namesKeys := (name == "labels" || name == "annotations") && get(schema, "required") != nil
+		if name != "name" && name != "generateName" && !namesKeys && onlyDescribes(schema) {
+			take(properties, name)
+		}
+	}
+	if len(properties.Content) == 0 {
+		take(metadata, "properties")
+	}
+}
+
+// onlyDescribes reports whether a schema says no more than a Go type does.
+func onlyDescribes(schema *yaml.Node) bool {
+	if !isMapping(schema) {
+		return schema.Value != "false"
+	}
+	for entry := range slices.Chunk(schema.Content, 2) {
+		var children []*yaml.Node
+		switch entry[0].Value {
+		case "description", "type", "format", "required":
+		case "items", "additionalProperties":
+			children = entry[1:]
+		case "properties":
+			children = entry[1].Content
+		default:
+			return false
+		}
+		if slices.ContainsFunc(children, func(child *yaml.Node) bool { return !onlyDescribes(child) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // keepResource handles the root or an embedded resource, whose own fields the server types and prunes itself.

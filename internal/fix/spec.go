@@ -8,7 +8,7 @@ import (
 
 // migrateSpec moves the fields of a v1beta1 spec to where v1 has them, and spells out the defaults that v1 dropped.
 func migrateSpec(spec *yaml.Node, old *crd.CRD) {
-	if get(spec, "scope") == nil && old.V1beta1 {
+	if getText(spec, "scope") == "" && old.V1beta1 {
 		set(spec, "scope", scalar(string(old.Spec.Scope)))
 	}
 	if old.KeepsUnknownFields() {

@@ -17,6 +17,9 @@ func Replace(name string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	if !info.Mode().IsRegular() {
+		return errors.New("not a regular file, so only --dry-run can show the fix")
+	}
 	temporary, err := os.CreateTemp(filepath.Dir(target), ".crdgate-*.tmp")
 	if err != nil {
 		return err
