@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crdgate/crdgate/internal/gate"
+	"github.com/crdgate/crdgate/internal/report"
 	"github.com/crdgate/crdgate/internal/source"
 )
 
@@ -25,34 +26,38 @@ testdata, vendor and node_modules folders.`,
 		Example: `  crdgate check
   crdgate check --base origin/release-1.4 config/crd
   crdgate check --base HEAD         # only what is not committed yet`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			repo, err := source.OpenRepository(cmd.Context(), ".")
-			if err != nil {
-				return fmt.Errorf("%w\ncheck needs a git work tree; elsewhere, use diff or lint", err)
-			}
-			defer repo.Close()
-			options, err := workTreeOptions(cmd.Context(), repo, &j.config, base, paths)
-			if err != nil {
-				return err
-			}
-			result, err := j.run(cmd, options)
-			if err != nil {
-				return err
-			}
-			return j.conclude(cmd, result)
-		},
+		RunE: func(cmd *cobra.Command, paths []string) error { return check(cmd, &j, base, paths) },
 	}
 	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base with `REF` (default: the remote's default branch)")
 	j.register(cmd)
 	return cmd
 }
 
-func workTreeOptions(ctx context.Context, repo *source.Repository, config *configFlag, base string, paths []string) (options gate.Options, err error) {
+func check(cmd *cobra.Command, j *judge, base string, paths []string) error {
+	ctx := cmd.Context()
+	repo, err := source.OpenRepository(ctx, ".")
+	if err != nil {
+		return fmt.Errorf("%w\ncheck needs a git work tree; elsewhere, use diff or lint", err)
+	}
+	defer repo.Close()
 	if base == "" {
 		if base, err = repo.DefaultBase(ctx); err != nil {
-			return options, err
+			return err
 		}
+		cmd.PrintErrln("comparing with", report.LogLine(base))
 	}
+	options, err := workTreeOptions(ctx, repo, &j.config, base, paths)
+	if err != nil {
+		return err
+	}
+	result, err := j.run(cmd, options)
+	if err != nil {
+		return err
+	}
+	return j.conclude(cmd, result)
+}
+
+func workTreeOptions(ctx context.Context, repo *source.Repository, config *configFlag, base string, paths []string) (options gate.Options, err error) {
 	mergeBase, err := repo.MergeBase(ctx, base)
 	if err != nil {
 		return options, err

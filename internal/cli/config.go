@@ -24,17 +24,50 @@ func (c *configFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.named, "config", "", "read the configuration from `FILE` (default "+policy.DefaultFile+")")
 }
 
-// standalone returns the policy of a command that has no base.
-func (c *configFlag) standalone() (*policy.Policy, error) {
-	name := cmp.Or(c.named, policy.DefaultFile)
-	data, err := readIfPresent(name)
+func (c *configFlag) file() string {
+	return cmp.Or(c.named, policy.DefaultFile)
+}
+
+// standalone returns the policy of a command that has no base. Its globs may
+// start at the current folder, at its own, or at one of the compared folders.
+func (c *configFlag) standalone(compared ...string) (*policy.Policy, error) {
+	rules, err := c.single()
+	if err != nil {
+		return nil, err
+	}
+	roots := append([]string{".", filepath.Dir(c.file())}, compared...)
+	rules.Aliases = func(file string) []string {
+		names := relativeNames(file, roots)
+		for _, folder := range compared {
+			names = append(names, relativeNames(filepath.Join(folder, file), roots)...)
+		}
+		return names
+	}
+	return rules, nil
+}
+
+// relativeNames returns the file's path from each of the roots that hold it.
+func relativeNames(file string, roots []string) (names []string) {
+	for _, root := range roots {
+		// Abs fails only without a current folder, and then Rel does too.
+		from, _ := filepath.Abs(root)
+		to, _ := filepath.Abs(file)
+		if name, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(name) {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	return names
+}
+
+func (c *configFlag) single() (*policy.Policy, error) {
+	data, err := readIfPresent(c.file())
 	if err != nil {
 		return nil, err
 	}
 	if data == nil && c.named != "" {
 		return nil, c.missing()
 	}
-	return policy.Single(policy.Source{Name: name, Data: data})
+	return policy.Single(policy.Source{Name: c.file(), Data: data})
 }
 
 // forChange returns the policy for the work tree against the commit base.
@@ -43,7 +76,7 @@ func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, bas
 	if c.named != "" {
 		var outside error
 		if name, outside = repo.TreePath(c.named); outside != nil {
-			return c.standalone() // No change can have edited it.
+			return c.single() // No change can have edited it.
 		}
 	}
 	before, err := repo.ReadFile(ctx, base, name)

@@ -33,17 +33,18 @@ func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
 	if err != nil {
 		return err
 	}
-	rules, err := j.config.standalone()
-	if err != nil {
-		return err
-	}
-	options := gate.Options{Old: source.File(oldPath, newPath), New: source.File(newPath, newPath), Policy: rules}
+	options := gate.Options{Old: source.File(oldPath, newPath), New: source.File(newPath, newPath)}
+	var compared []string
 	if folders {
+		compared = []string{oldPath, newPath}
 		options.Old, options.OldPrefix = source.Folder(oldPath), filepath.ToSlash(oldPath)
 		options.New, options.NewPrefix = source.Folder(newPath), filepath.ToSlash(newPath)
 	}
-	hadReleased := rules.Released != ""
-	rules.Released = ""
+	if options.Policy, err = j.config.standalone(compared...); err != nil {
+		return err
+	}
+	hadReleased := options.Policy.Released != ""
+	options.Policy.Released = ""
 	result, err := j.run(cmd, options)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -53,7 +52,7 @@ func (j *judge) override(rules *policy.Policy) (err error) {
 
 // conclude prints the result and turns its verdict into the exit code.
 func (j *judge) conclude(cmd *cobra.Command, result *finding.Result) error {
-	if err := j.output.write(cmd.OutOrStdout(), result, cmp.Or(j.config.named, policy.DefaultFile)); err != nil {
+	if err := j.output.write(cmd.OutOrStdout(), result, j.config.file()); err != nil {
 		return err
 	}
 	if result.Verdict == finding.Fail {

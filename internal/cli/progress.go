@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"sync"
 	"time"
 )
 
@@ -17,7 +16,6 @@ const (
 // progress keeps one line of a terminal up to date.
 type progress struct {
 	terminal io.Writer
-	mutex    sync.Mutex
 	next     time.Time
 	shown    bool
 }
@@ -27,11 +25,9 @@ func newProgress(terminal io.Writer) *progress {
 }
 
 func (p *progress) update(done, total int) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	if now := time.Now(); !now.Before(p.next) {
 		p.next, p.shown = now.Add(progressInterval), true
-		fmt.Fprintf(p.terminal, "%schecking CRDs: %d of %d", eraseLine, done, total)
+		fmt.Fprintf(p.terminal, "%schecking files: %d of %d", eraseLine, done, total)
 	}
 }
 

@@ -22,8 +22,8 @@ func (e entry) equals(other entry) bool {
 }
 
 // accepts holds an entry to breaks unless it names a rule, so that accepting a CRD's breaks hides none of its other faults.
-func (e entry) accepts(f *finding.Finding) bool {
-	return e.matches(f) && (e.rule != "" || f.Category == finding.Breaking)
+func (p *Policy) accepts(e entry, f *finding.Finding) bool {
+	return p.selects(e.selector, f) && (e.rule != "" || f.Category == finding.Breaking)
 }
 
 // Apply sets each finding's severity, drops those that are off, moves the
@@ -47,7 +47,7 @@ func (p *Policy) Apply(result *finding.Result) {
 
 func (p *Policy) reasonToAccept(f *finding.Finding) string {
 	for _, e := range p.entries {
-		if e.accepts(f) {
+		if p.accepts(e, f) {
 			return e.reason
 		}
 	}
@@ -63,7 +63,7 @@ func (p *Policy) unusedEntries(findings []finding.Finding) []finding.Finding {
 	}
 	var unused []finding.Finding
 	for _, e := range p.entries {
-		if !e.acceptsAny(findings) {
+		if !p.acceptsAny(e, findings) {
 			f := rules.AcceptUnused.Finding(p.file, e.line, fmt.Sprintf("the accept entry for %s matches no finding", e.crd))
 			f.Source = e.source
 			unused = append(unused, f)
@@ -77,7 +77,7 @@ func (p *Policy) spentEntryNotes(findings []finding.Finding) []string {
 	failing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Preexisting || f.Severity == finding.Notice })
 	var notes []string
 	for _, e := range p.spent {
-		if e.acceptsAny(failing) {
+		if p.acceptsAny(e, failing) {
 			notes = append(notes, fmt.Sprintf(
 				"The accept entry at %s:%d does not count, because the base has it already. Add one with this change's reason.", p.file, e.line))
 		}
@@ -85,6 +85,6 @@ func (p *Policy) spentEntryNotes(findings []finding.Finding) []string {
 	return notes
 }
 
-func (e entry) acceptsAny(findings []finding.Finding) bool {
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return e.accepts(&f) })
+func (p *Policy) acceptsAny(e entry, findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return p.accepts(e, &f) })
 }

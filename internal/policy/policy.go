@@ -4,6 +4,7 @@ package policy
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -29,6 +30,8 @@ type Policy struct {
 	AcceptAllBreaking string
 	// IgnoreUnusedEntries is for runs that could not have used them, having no old side.
 	IgnoreUnusedEntries bool
+	// Aliases gives a file's other names, for runs whose paths do not start where the globs do. It may be nil.
+	Aliases func(file string) []string
 
 	include, exclude []glob
 	webhooks         []glob
@@ -103,9 +106,19 @@ func sameText(a, b []byte) bool {
 }
 
 // Includes reports whether the file at a slash-separated path is to be checked.
+// The include list does not reach a file outside the repository, such as a pipe.
 func (p *Policy) Includes(path string) bool {
-	covers := func(g glob) bool { return g.covers(path) }
-	return (len(p.include) == 0 || slices.ContainsFunc(p.include, covers)) && !slices.ContainsFunc(p.exclude, covers)
+	names := p.names(path)
+	covers := func(g glob) bool { return slices.ContainsFunc(names, g.covers) }
+	included := len(p.include) == 0 || slices.ContainsFunc(p.include, covers) || !slices.ContainsFunc(names, filepath.IsLocal)
+	return included && !slices.ContainsFunc(p.exclude, covers)
+}
+
+func (p *Policy) names(file string) []string {
+	if p.Aliases == nil {
+		return []string{file}
+	}
+	return append(p.Aliases(file), file)
 }
 
 // HasWebhook reports whether the configuration says that a CRD is installed with a conversion webhook.

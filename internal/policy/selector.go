@@ -2,6 +2,7 @@ package policy
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -48,10 +49,10 @@ type selector struct {
 	path               fieldPattern
 }
 
-func (s selector) matches(f *finding.Finding) bool {
+func (p *Policy) selects(s selector, f *finding.Finding) bool {
 	return (s.rule == "" || s.rule == f.Rule) &&
 		(s.crd == "" || s.crd.matches(f.CRD)) &&
 		(s.version == "" || s.version.matches(f.Version)) &&
-		(s.file == "" || s.file.covers(f.File)) &&
+		(s.file == "" || slices.ContainsFunc(p.names(f.File), s.file.covers)) &&
 		(s.path == "" || s.path.matches(f.Path))
 }

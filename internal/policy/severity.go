@@ -16,7 +16,7 @@ type override struct {
 func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
 	severity := f.Severity
 	for _, o := range p.overrides {
-		if !o.matches(f) || (o.category != "" && o.category != f.Category) {
+		if !p.selects(o.selector, f) || (o.category != "" && o.category != f.Category) {
 			continue
 		}
 		if o.mayRaise(f) {
