@@ -16,6 +16,9 @@ import (
 
 var sarifLevels = map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Notice: "note"}
 
+// In a SARIF message, [text](target) is a link and {0} a placeholder.
+var sarifEscaper = strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
+
 // SARIF writes the result as a SARIF 2.1.0 log. Accepted findings are suppressed results.
 func SARIF(w io.Writer, result *finding.Result) error {
 	run := sarifRun{Results: []sarifResult{}}
@@ -36,10 +39,9 @@ func SARIF(w io.Writer, result *finding.Result) error {
 func sarifResultOf(f *finding.Finding) sarifResult {
 	text := join("\n", headline(f)+parenthesis(f.CRD, f.Version), leniency(f), f.Impact, f.Help)
 	converted := sarifResult{
-		RuleID: f.Rule,
-		Level:  sarifLevels[f.Severity],
-		// In a SARIF message, [text](target) is a link.
-		Message:    sarifText{Text: strings.ReplaceAll(text, "](", "] (")},
+		RuleID:     f.Rule,
+		Level:      sarifLevels[f.Severity],
+		Message:    sarifText{Text: sarifEscaper.Replace(text)},
 		Locations:  make([]sarifLocation, 1),
 		Properties: sarifProperties{Category: f.Category, Proof: f.Proof, Witness: f.Witness},
 	}

@@ -48,6 +48,12 @@ func TestSARIFFingerprintsAreStableAndDistinct(t *testing.T) {
 	}
 }
 
+func TestSARIFMessageHasNoLinkOrPlaceholder(t *testing.T) {
+	if got := sarifResultOf(&finding.Finding{Message: "[a](b){0}"}).Message.Text; got != "[a] (b){{0}}" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFileURI(t *testing.T) {
 	for file, want := range map[string]string{"crds/a b#é.yaml": "crds/a%20b%23%C3%A9.yaml", "a:b.yaml": "./a:b.yaml", "/srv/a.yaml": "file:///srv/a.yaml"} {
 		if got := fileURI(file); got != want {
