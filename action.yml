@@ -19,6 +19,9 @@ inputs:
   comment:
     description: Whether to comment on the pull request.
     default: "true"
+  comment-scope:
+    description: Any text that tells this job's comments from those of a job with the same name and inputs. By default, the job's matrix values.
+    default: ${{ toJSON(matrix) }}
   base:
     description: A branch, tag or commit whose merge base is the old side. By default, the event's own base.
   old:

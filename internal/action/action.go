@@ -56,10 +56,12 @@ func (j *job) run(ctx context.Context) int {
 		j.reportFailure(err)
 		return exitUnable
 	}
-	if err := errors.Join(j.reportResult(result), j.writeSARIF(result)); err != nil {
-		j.annotateError(err)
+	j.summarise(report.Markdown(result, maxSummary))
+	if err := errors.Join(report.Annotations(j.stdout, result), j.writeSARIF(result)); err != nil {
+		j.reportFailure(err)
 		return exitUnable
 	}
+	j.setOutputs(string(result.Verdict), result.Count(finding.Error), result.Count(finding.Warning))
 	if result.Verdict == finding.Fail {
 		return exitFailed
 	}

@@ -23,7 +23,7 @@ var queueRef = regexp.MustCompile(`gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$`)
 type change struct {
 	// old is empty if nothing came before, and head if a push deleted its branch.
 	old, head string
-	// baseTip is the base's newest commit, from which the last release is reachable.
+	// baseTip is the base's newest commit, which has the configuration and can reach the last release.
 	baseTip string
 	// labelled says that the pull request has acceptLabel.
 	labelled bool
@@ -104,21 +104,22 @@ func hasAcceptLabel(pull github.PullRequest) bool {
 
 func (j *job) pushChange(ctx context.Context) (change, error) {
 	push := &j.event
-	defaultBranch := push.Repository.DefaultBranch
+	// For an annotated tag, After is the tag object's hash and not a commit's.
+	head, defaultBranch := cmp.Or(push.HeadCommit.ID, push.After), push.Repository.DefaultBranch
 	created, toDefault := push.Created || isNoCommit(push.Before), push.Ref == "refs/heads/"+defaultBranch
 	switch {
 	case push.Deleted || isNoCommit(push.After):
 		return change{}, nil
 	case j.inputs.base != "":
-		return j.sinceFork(ctx, j.inputs.base, push.After)
+		return j.sinceFork(ctx, j.inputs.base, head)
 	case created && toDefault:
 		j.note("This is the first push to %s, so every CRD is new.", defaultBranch)
-		return change{head: push.After}, nil
+		return change{head: head}, nil
 	case toDefault || !created && !push.Forced:
-		return change{old: push.Before, head: push.After, baseTip: push.Before}, nil
+		return change{old: push.Before, head: head, baseTip: push.Before}, nil
 	}
 	// A rebase brings other people's commits, and the commit before it may be gone.
-	c, err := j.sinceFork(ctx, defaultBranch, push.After)
+	c, err := j.sinceFork(ctx, defaultBranch, head)
 	if errors.Is(err, github.ErrUnrelated) {
 		j.note("This push shares no history with %s, so every CRD is new.", defaultBranch)
 		return c, nil

@@ -2,6 +2,7 @@ package action
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 
@@ -10,6 +11,25 @@ import (
 	"github.com/crdgate/crdgate/internal/github"
 	"github.com/crdgate/crdgate/internal/policy"
 )
+
+// snapshot is a commit's files and its configuration.
+type snapshot struct {
+	*github.Commit
+	config policy.Source
+}
+
+// snapshots are the commits of a change.
+type snapshots struct {
+	old, head, baseTip snapshot
+}
+
+func (s *snapshots) changesConfig() bool {
+	return !bytes.Equal(s.old.config.Data, s.head.config.Data)
+}
+
+func (s *snapshots) has(name string) bool {
+	return s.old.Has(name) || s.head.Has(name) || s.baseTip.Has(name)
+}
 
 // checkChange compares the change's commits, or the two folders that stand for them.
 func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result, configChanged bool, err error) {
@@ -23,46 +43,59 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 	}
 	defer store.Close()
 
-	old, oldConfig, err := j.openCommit(ctx, store, c.old)
+	commits, err := j.openCommits(ctx, store, c)
 	if err != nil {
 		return nil, false, err
 	}
-	head, headConfig, err := j.openCommit(ctx, store, c.head)
-	if err != nil {
-		return nil, false, err
-	}
-	rules, err := j.changePolicy(oldConfig, headConfig, c.labelled)
+	rules, err := j.changePolicy(commits, c.labelled)
 	if err != nil {
 		return nil, false, err
 	}
 	if j.inputs.hasFolders() {
 		result, err = j.checkFolders(ctx, rules)
-	} else {
-		j.log("Comparing %.12s with %.12s.", c.head, c.old)
-		options := gate.Options{Old: old, New: head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true}
+	} else if err = j.inputs.checkPaths(commits.has); err == nil {
+		j.log("Comparing %.12s with %.12s.", c.head, cmp.Or(c.old, "nothing"))
+		options := gate.Options{Old: commits.old.Commit, New: commits.head.Commit, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true}
 		result, err = j.checkCommits(ctx, store, c.baseTip, options)
 	}
-	return result, !bytes.Equal(oldConfig.Data, headConfig.Data), err
+	return result, commits.changesConfig(), err
 }
 
-// openCommit lists a commit's files and reads its configuration.
-func (j *job) openCommit(ctx context.Context, store *github.Store, hash string) (commit *github.Commit, config policy.Source, err error) {
-	config.Name = j.inputs.configFile()
+func (j *job) openCommits(ctx context.Context, store *github.Store, c change) (commits *snapshots, err error) {
+	commits = &snapshots{}
+	if commits.old, err = j.openCommit(ctx, store, c.old); err != nil {
+		return nil, err
+	}
+	if commits.head, err = j.openCommit(ctx, store, c.head); err != nil {
+		return nil, err
+	}
+	commits.baseTip, err = j.openCommit(ctx, store, c.baseTip)
+	return commits, err
+}
+
+func (j *job) openCommit(ctx context.Context, store *github.Store, hash string) (opened snapshot, err error) {
+	opened = snapshot{Commit: store.Empty(), config: policy.Source{Name: j.inputs.configFile()}}
 	if hash == "" {
-		return store.Empty(), config, nil
+		return opened, nil
 	}
-	if commit, err = store.Commit(ctx, hash); err != nil {
-		return nil, config, err
+	if opened.Commit, err = store.Commit(ctx, hash); err != nil {
+		return opened, err
 	}
-	config.Data, err = commit.ReadFile(ctx, config.Name)
-	return commit, config, err
+	opened.config.Data, err = opened.ReadFile(ctx, opened.config.Name)
+	return opened, err
 }
 
-func (j *job) changePolicy(old, head policy.Source, labelled bool) (*policy.Policy, error) {
-	if j.inputs.config != "" && old.Data == nil && head.Data == nil {
+// changePolicy takes the settings from the base as it is now. Those of the
+// merge base would let a branch choose laxer ones by starting from an old commit.
+func (j *job) changePolicy(commits *snapshots, labelled bool) (*policy.Policy, error) {
+	base, proposed := commits.baseTip.config, commits.baseTip.config
+	if commits.changesConfig() {
+		proposed = commits.head.config
+	}
+	if j.inputs.config != "" && base.Data == nil && proposed.Data == nil {
 		return nil, fmt.Errorf("input config: the repository has no file %s", j.inputs.config)
 	}
-	rules, err := policy.FromChange(old, head)
+	rules, err := policy.FromChange(base, proposed)
 	if err != nil {
 		return nil, err
 	}

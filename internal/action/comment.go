@@ -35,11 +35,11 @@ func (j *job) comment(ctx context.Context, c change, result *finding.Result, con
 	}
 }
 
-// stepIdentity includes the inputs that choose what is checked, as nothing else tells the jobs of a matrix apart.
+// stepIdentity includes the inputs that choose what is checked, as nothing else tells two calls of a reusable workflow apart.
 // Comments are stored under it, so a change to it would orphan those on open pull requests.
 func (j *job) stepIdentity() []string {
 	identity := []string{j.getenv("GITHUB_WORKFLOW"), j.getenv("GITHUB_JOB"), j.getenv("GITHUB_ACTION")}
-	for _, input := range []string{"paths", "config", "old", "new", "kubernetes-version"} {
+	for _, input := range []string{"comment-scope", "paths", "config", "old", "new", "kubernetes-version"} {
 		identity = append(identity, j.runner.GetInput(input))
 	}
 	return identity

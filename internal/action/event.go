@@ -26,6 +26,7 @@ type event struct {
 	// The rest are a push's, but for Repository.
 	Ref, Before, After       string
 	Created, Deleted, Forced bool
+	HeadCommit               struct{ ID string } `json:"head_commit"`
 	Repository               struct {
 		DefaultBranch string `json:"default_branch"`
 	}

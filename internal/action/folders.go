@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
@@ -24,6 +25,9 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	if err != nil {
 		return nil, err
 	}
+	if err := j.inputs.checkPaths(j.isInEitherFolder); err != nil {
+		return nil, err
+	}
 	if rules.Released != "" {
 		j.note("The setting released does not apply to rendered folders, so no break is softened.")
 	}
@@ -31,6 +35,13 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	return gate.Run(ctx, withoutRelease(gate.Options{
 		Old: old, New: rendered, OldPrefix: oldName, NewPrefix: newName, Policy: rules, Paths: j.inputs.paths,
 	}))
+}
+
+func (j *job) isInEitherFolder(name string) bool {
+	return slices.ContainsFunc([]string{j.inputs.old, j.inputs.new}, func(folder string) bool {
+		_, err := os.Lstat(filepath.Join(j.locate(folder), name))
+		return err == nil
+	})
 }
 
 // checkFoldersAlone is for an event without a base. As with `crdgate diff`, the

@@ -111,6 +111,16 @@ func repositoryPath(text string) (string, error) {
 	return path.Clean(text), nil
 }
 
+// checkPaths refuses a path that neither side has, since a misspelt one would select nothing and so pass.
+func (in *inputs) checkPaths(exists func(name string) bool) error {
+	for _, name := range in.paths {
+		if name != "." && !strings.ContainsAny(name, "*?[{") && !exists(name) {
+			return fmt.Errorf("input paths: neither side has a file or folder %s", name)
+		}
+	}
+	return nil
+}
+
 func (in *inputs) hasFolders() bool {
 	return in.old != ""
 }

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/report"
 )
 
@@ -15,23 +14,11 @@ const (
 	unableVerdict = "error"
 )
 
-// reportResult writes the annotations, the job summary and the outputs.
-func (j *job) reportResult(result *finding.Result) error {
-	err := report.Annotations(j.stdout, result)
-	j.summarise(report.Markdown(result, maxSummary))
-	j.setOutputs(string(result.Verdict), result.Count(finding.Error), result.Count(finding.Warning))
-	return err
-}
-
-// reportFailure says why there is no result.
+// reportFailure says why crdgate could not do its job.
 func (j *job) reportFailure(err error) {
-	j.annotateError(err)
+	j.runner.WithFieldsMap(map[string]string{"title": "crdgate"}).Errorf("%s", strings.Join(inertLines(err), "\n"))
 	j.summarise("### ❌ crdgate could not do its job\n\n" + report.Fence("text", inertLines(err)))
 	j.setOutputs(unableVerdict, 0, 0)
-}
-
-func (j *job) annotateError(err error) {
-	j.runner.WithFieldsMap(map[string]string{"title": "crdgate"}).Errorf("%s", strings.Join(inertLines(err), "\n"))
 }
 
 func inertLines(err error) []string {

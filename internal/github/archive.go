@@ -18,8 +18,7 @@ import (
 
 const (
 	// An archive is one request for any number of files, but it is the whole repository. It pays
-	// from minArchiveFiles on, as long as it brings no more than bytesPerRequest for each.
-	minArchiveFiles = 3
+	// as long as it brings no more than bytesPerRequest for each request that it saves.
 	bytesPerRequest = 32 << 20
 	// maxSingleFiles is how much of a repository's 1,000 requests an hour may stand in for a failed archive.
 	maxSingleFiles = 200
@@ -40,7 +39,7 @@ func (c *Commit) Prefetch(ctx context.Context, entries []source.Entry) error {
 			missing[entry.Hash] = true
 		}
 	}
-	if len(missing) < minArchiveFiles || c.size() > int64(len(missing))*bytesPerRequest {
+	if saved := int64(len(missing) - 1); c.size() >= saved*bytesPerRequest {
 		return nil
 	}
 	c.triedArchive = true

@@ -129,6 +129,10 @@ func items[T any](ctx context.Context, c *Client, op operation, send pageRequest
 			options := gh.ListOptions{Page: next, PerPage: largestPage}
 			page, err := call(ctx, c, op, func(ctx context.Context, api *gh.Client) ([]T, *gh.Response, error) {
 				page, response, err := send(ctx, api, options)
+				// An empty list is "[]". go-github takes no body at all for one too, and every comment would be posted again.
+				if err == nil && page == nil {
+					err = errGarbled
+				}
 				if err == nil {
 					next = response.NextPage
 				}

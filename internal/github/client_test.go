@@ -25,7 +25,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	f := &fixture{Server: githubtest.NewServer(t, githubtest.NewRepo(t))}
-	f.Pull.Number = 7
+	f.Pull = githubtest.PullRequest{Number: 7, Head: "abc123"}
 	f.config = github.Config{
 		APIURL: f.APIURL(), GraphQLURL: f.GraphQLURL(), Token: githubtest.Token, Repository: githubtest.Repository,
 		Sleep: func(_ context.Context, wait time.Duration) error {
@@ -75,6 +75,7 @@ func TestRetries(t *testing.T) {
 		"a server error backs off":    {githubtest.Fault{Status: 502, Body: "<html>"}, 3, []time.Duration{second, 2 * second, 4 * second}, ""},
 		"attempts are bounded":        {githubtest.Fault{Status: 502, Body: "<html>"}, 9, []time.Duration{second, 2 * second, 4 * second}, "cannot read pull request 7: GitHub answered 502 Bad Gateway"},
 		"an answer is cut short":      {githubtest.Fault{}, 1, []time.Duration{second}, ""},
+		"a success has no body":       {githubtest.Fault{Status: 200}, 1, []time.Duration{second}, ""},
 		"Retry-After on 503":          {githubtest.Fault{Status: 503, Header: retryAfter("7")}, 1, []time.Duration{7 * second}, ""},
 		"Retry-After on 429":          {githubtest.Fault{Status: 429, Header: retryAfter("8")}, 1, []time.Duration{8 * second}, ""},
 		"Retry-After on 403":          {githubtest.Fault{Status: 403, Header: retryAfter("9"), Body: secondary}, 1, []time.Duration{9 * second}, ""},
@@ -179,7 +180,10 @@ func TestLogin(t *testing.T) {
 
 func TestNoTokenSendsNoHeader(t *testing.T) {
 	header := make(chan []string, 1)
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { header <- r.Header["Authorization"] }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header <- r.Header["Authorization"]
+		fmt.Fprint(w, "[]")
+	}))
 	defer server.Close()
 	must(must(github.NewClient(github.Config{APIURL: server.URL, Repository: "a/b"})).Tags(t.Context()))
 	if got := <-header; got != nil {

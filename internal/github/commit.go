@@ -76,6 +76,13 @@ func (c *Commit) ReadFile(ctx context.Context, name string) ([]byte, error) {
 	return nil, fmt.Errorf("cannot read %s: its symlinks form a loop", name)
 }
 
+// Has reports whether name is a file or a folder of the commit, or lies behind one of its symlinks.
+func (c *Commit) Has(name string) bool {
+	return slices.ContainsFunc(c.files, func(file source.Entry) bool {
+		return strings.HasPrefix(file.Path+"/", name+"/") || file.Symlink && strings.HasPrefix(name, file.Path+"/")
+	})
+}
+
 func (c *Commit) find(name string) (source.Entry, bool) {
 	i, found := slices.BinarySearchFunc(c.files, name, func(file source.Entry, name string) int { return strings.Compare(file.Path, name) })
 	if !found {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -79,11 +80,11 @@ func TestACommitListsManifestsAndSymlinks(t *testing.T) {
 
 func TestTheWorkspaceServesOnlyWhatMatches(t *testing.T) {
 	f, workspace := newFixture(t), t.TempDir()
-	want := githubtest.Files{"same.yaml": "a: 1\n", "edited.yaml": "b: 1\n", "sparse.yaml": "c: 1\n", "link": githubtest.Symlink("same.yaml")}
+	want := githubtest.Files{"same.yaml": "a: 1\n", "edited.yaml": "b: 1\n", "link": githubtest.Symlink("same.yaml")}
 	hash := f.Repo.Commit(want)
-	f.Repo.Checkout(f.Repo.Commit(githubtest.Files{"edited.yaml": "b: 2\n", "sparse.yaml": githubtest.Deleted}, hash), workspace)
+	f.Repo.Checkout(f.Repo.Commit(githubtest.Files{"edited.yaml": "b: 2\n"}, hash), workspace)
 	wantFiles(t, f.store(t, workspace), hash, want)
-	f.wantRequests(t, "GET /git/blobs", 2)
+	f.wantRequests(t, "GET /git/blobs", 1)
 	f.wantRequests(t, "GET /tarball", 0)
 }
 
@@ -164,7 +165,7 @@ func TestReadFile(t *testing.T) {
 }
 
 func TestAStoreLeavesNothingBehind(t *testing.T) {
-	f, temp := newFixture(t), t.TempDir()
+	f, temp := newFixture(t), filepath.Join(t.TempDir(), "absent")
 	t.Setenv("TMPDIR", temp)
 	store, files := f.store(t, t.TempDir()), numbered(1, "%d.yaml")
 	wantFiles(t, store, f.Repo.Commit(files), files)

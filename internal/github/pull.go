@@ -20,7 +20,11 @@ type PullRequest struct {
 func (c *Client) PullRequest(ctx context.Context, number int) (PullRequest, error) {
 	op := operation{doing: fmt.Sprintf("read pull request %d", number), permission: readPullRequests}
 	live, err := call(ctx, c, op, func(ctx context.Context, api *gh.Client) (*gh.PullRequest, *gh.Response, error) {
-		return api.PullRequests.Get(ctx, c.owner, c.name, number)
+		live, response, err := api.PullRequests.Get(ctx, c.owner, c.name, number)
+		if err == nil && live.GetHead().GetSHA() == "" {
+			err = errGarbled
+		}
+		return live, response, err
 	})
 	if err != nil {
 		return PullRequest{}, err

@@ -28,6 +28,10 @@ type Store struct {
 
 // NewStore returns a store that looks in workspace first. It may hold any commit, or nothing.
 func NewStore(client *Client, workspace string) (*Store, error) {
+	// The image holds nothing but the program and certificates, not even /tmp.
+	if err := os.MkdirAll(os.TempDir(), 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make a folder for downloads: %w", err)
+	}
 	folder, err := os.MkdirTemp("", "crdgate-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a folder for downloads: %w", err)
