@@ -5,7 +5,7 @@ FROM ${BUILDER} AS build
 ENV CGO_ENABLED=0
 WORKDIR /src
 COPY . .
-RUN ["go", "build", "-trimpath", "-ldflags=-s -w", "-o", "/crdgate", "."]
+RUN ["/usr/local/go/bin/go", "build", "-trimpath", "-ldflags=-s -w", "-o", "/crdgate", "."]
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
