@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -46,6 +47,12 @@ func ValidateUpdate(previous, next *apiextensions.CustomResourceDefinition, stor
 			return other.Field == err.Field && other.Detail == err.Detail
 		})
 	})
+}
+
+// IsStructural reports whether a schema has the form that v1 demands, and that pruning and defaulting rely on.
+func IsStructural(props *apiextensions.JSONSchemaProps) bool {
+	structural, err := schema.NewStructural(props)
+	return err == nil && structural != nil && len(schema.ValidateStructural(nil, structural)) == 0
 }
 
 // submitted returns a shallow copy without the metadata that the server sets or clears itself.

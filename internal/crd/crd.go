@@ -93,12 +93,17 @@ func (c *CRD) HasWebhook() bool {
 	return c.Spec.Conversion != nil && c.Spec.Conversion.Strategy == apiextensions.WebhookConverter
 }
 
+// MayHaveWebhook is HasWebhook, or that a template decides it.
+func (c *CRD) MayHaveWebhook() bool {
+	return c.HasWebhook() || c.Hides(manifest.Path{"spec", "conversion", "strategy"})
+}
+
 // Path returns where the document has the version, or the given part of it.
 // v1beta1 can keep a part once for all versions.
 func (v Version) Path(part ...string) manifest.Path {
 	own := slices.Concat(manifest.Path{"spec", "versions", strconv.Itoa(v.index)}, part)
 	if len(part) == 0 {
-		if !v.crd.has(own) {
+		if !v.crd.Has(own) {
 			return manifest.Path{"spec", "version"}
 		}
 		return own
@@ -107,7 +112,7 @@ func (v Version) Path(part ...string) manifest.Path {
 	if part[0] == "schema" {
 		shared[1] = "validation"
 	}
-	if !v.crd.has(own[:4]) && v.crd.has(shared[:2]) {
+	if !v.crd.Has(own[:4]) && v.crd.Has(shared[:2]) {
 		return shared
 	}
 	return own
@@ -118,7 +123,8 @@ func (v Version) SchemaPath() manifest.Path {
 	return v.Path("schema", "openAPIV3Schema")
 }
 
-func (c *CRD) has(path manifest.Path) bool {
+// Has reports whether the document has a key or list item at path.
+func (c *CRD) Has(path manifest.Path) bool {
 	_, exact := c.Doc.Locate(path)
 	return exact
 }
@@ -136,6 +142,13 @@ func (c *CRD) Unreadable() []manifest.Path {
 func (c *CRD) Obscures(path ...string) bool {
 	return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
 		return Within(path, hidden) || Within(hidden, path)
+	})
+}
+
+// Hides is Obscures, except for the entries that a partly templated collection spells out.
+func (c *CRD) Hides(path manifest.Path) bool {
+	return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
+		return Within(hidden, path) || Within(path, hidden) && !c.Has(path[:len(hidden)+1])
 	})
 }
 

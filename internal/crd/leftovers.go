@@ -34,12 +34,12 @@ var underWebhook = []struct{ old, new string }{
 
 func (c *CRD) findLeftovers() (found []Leftover) {
 	look := func(successor string, path ...string) {
-		if c.has(path) {
+		if c.Has(path) {
 			found = append(found, Leftover{path, successor})
 		}
 	}
 	lookInColumns := func(columns manifest.Path) {
-		for i := 0; c.has(Join(columns, strconv.Itoa(i))); i++ {
+		for i := 0; c.Has(Join(columns, strconv.Itoa(i))); i++ {
 			look("jsonPath", Join(columns, strconv.Itoa(i), "JSONPath")...)
 		}
 	}
@@ -50,7 +50,7 @@ func (c *CRD) findLeftovers() (found []Leftover) {
 	for _, field := range underWebhook {
 		look("spec.conversion.webhook."+field.new, "spec", "conversion", field.old)
 	}
-	for i := 0; c.has(manifest.Path{"spec", "versions", strconv.Itoa(i)}); i++ {
+	for i := 0; c.Has(manifest.Path{"spec", "versions", strconv.Itoa(i)}); i++ {
 		lookInColumns(manifest.Path{"spec", "versions", strconv.Itoa(i), "additionalPrinterColumns"})
 	}
 	return found

@@ -112,7 +112,7 @@ func (c *CRD) resolveDotted(text string) manifest.Path {
 	var path manifest.Path
 	key := ""
 	for part := range strings.SplitSeq(listIndex.ReplaceAllString(text, ".$1"), ".") {
-		if key += part; c.has(Join(path, key)) {
+		if key += part; c.Has(Join(path, key)) {
 			path, key = append(path, key), ""
 		} else {
 			key += "."

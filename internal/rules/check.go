@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -45,7 +46,8 @@ func Check(pair Pair) []finding.Finding {
 		faults = faultsOf(after, pair.Oldest)
 	}, func() {
 		if before != nil {
-			changes = changesBetween(before, after, pair.Webhook)
+			changes = change{before, after, pair.Webhook}.findings()
+			withdrawUnfoundedWitnesses(changes, before)
 		}
 	})
 
@@ -56,7 +58,31 @@ func Check(pair Pair) []finding.Finding {
 		}
 		return append(findings, at(OldSideUnreadable, pair.New, nil, "not compared with its old side: "+beforeErr.Error()))
 	}
-	return append(findings, changes...)
+	// A rule that does not compile is invalid, and not undecided as well.
+	return append(findings, slices.DeleteFunc(changes, func(found finding.Finding) bool {
+		return found.Proof == finding.Undecided && slices.ContainsFunc(faults, func(f fault) bool { return f.Rule == crdInvalid.Name && f.Line == found.Line })
+	})...)
+}
+
+// withdrawUnfoundedWitnesses removes the witnesses if no server would install the old CRD, and so accept them.
+func withdrawUnfoundedWitnesses(changes []finding.Finding, before *crd.CRD) {
+	if !slices.ContainsFunc(changes, func(f finding.Finding) bool { return f.Witness != nil }) || isInstallable(before) {
+		return
+	}
+	for i := range changes {
+		if changes[i].Witness != nil {
+			changes[i].Proof, changes[i].Witness = finding.BySchema, nil
+		}
+	}
+}
+
+func isInstallable(c *crd.CRD) bool {
+	for _, version := range c.Versions() {
+		if c.V1beta1 && !apiserver.IsStructural(version.Schema) {
+			return false
+		}
+	}
+	return len(refusals(c, apiserver.Release{})) == 0
 }
 
 // together runs two jobs at once. A panic in either reaches the caller, who reports it for the file.

@@ -9,33 +9,10 @@ const webhookElsewhere = "kubebuilder keeps the conversion webhook in a patch, s
 var lifecycleRules = []*Rule{
 	crdDeleted,
 	CRDMadePartial,
-	{
-		Name: "crd-update-refused", Category: finding.Breaking, Severity: finding.Error,
-		Summary: "The new CRD installs on an empty cluster, but not over the old one.",
-		Impact:  "every existing installation fails to upgrade",
-		Help:    "undo it; a version can go once it is no longer stored, and another scope or kind needs another CRD",
-		Details: "The scope, the kind, the group and the plural are immutable, and a version cannot go while " +
-			"`status.storedVersions` lists it. The message is that of Kubernetes' own update validation.",
-	},
-	{
-		Name: "version-removed", Category: finding.Breaking, Severity: finding.Error,
-		Summary: "A served version is removed or no longer served.",
-		Impact:  "clients and manifests that use it get 404",
-		Help:    "mark the version deprecated in one release, and stop serving it in a later one",
-	},
-	{
-		Name: "deprecated-version-removed", Category: finding.Breaking, Severity: finding.Warning,
-		Summary: "A version that was marked deprecated is removed or no longer served.",
-		Impact:  "clients and manifests that ignored the deprecation warning get 404",
-		Help:    "mention it in the release notes",
-		Details: "This is the orderly end of a version, so it does not fail the check. It does not apply to the old storage version.",
-	},
-	{
-		Name: "subresource-removed", Category: finding.Breaking, Severity: finding.Error,
-		Summary: "The status or scale subresource is removed.",
-		Impact:  "controllers, autoscalers and kubectl get 404 from it",
-		Help:    "keep the subresource",
-	},
+	crdUpdateRefused,
+	versionRemoved,
+	deprecatedVersionRemoved,
+	subresourceRemoved,
 	{
 		Name: "subresource-added", Category: finding.Breaking, Severity: finding.Error,
 		Summary: "A new subresource changes how existing requests are treated.",
@@ -44,14 +21,7 @@ var lifecycleRules = []*Rule{
 		Details: "With a status subresource, the main endpoint ignores `status`. " +
 			"With a scale subresource, replica counts must be integers from 0 to 2147483647.",
 	},
-	{
-		Name: "conversion-webhook-removed", Category: finding.Breaking, Severity: finding.Error,
-		Summary:          "A CRD with several versions loses its conversion webhook.",
-		Impact:           "objects read in another version are only relabelled, and lose the fields that it lacks",
-		Help:             "keep the webhook while there are several versions",
-		Details:          webhookElsewhere,
-		AssumesNoWebhook: true,
-	},
+	conversionWebhookRemoved,
 	{
 		Name: "storage-changes-objects", Category: finding.Breaking, Severity: finding.Error,
 		Summary: "The storage version prunes or defaults objects of a served version in a new way.",
@@ -61,13 +31,7 @@ var lifecycleRules = []*Rule{
 			"whether or not that version is served.\n\n" + webhookElsewhere,
 		AssumesNoWebhook: true,
 	},
-	{
-		Name: "client-name-changed", Category: finding.Breaking, Severity: finding.Warning,
-		Summary: "A name that clients use is changed or removed.",
-		Impact:  "commands and clients that use the old name fail",
-		Help:    "keep the old name, or mention it in the release notes",
-		Details: "This covers the singular, the list kind, short names, categories, selectable fields and the paths of the scale subresource.",
-	},
+	clientNameChanged,
 }
 
 var crdDeleted = &Rule{
@@ -85,4 +49,52 @@ var CRDMadePartial = &Rule{
 	Impact:  "the file no longer installs the CRD",
 	Help:    "restore spec.names and spec.versions",
 	Details: "A document without them is taken for a patch and skipped, which must not hide the loss of a real CRD.",
+}
+
+var crdUpdateRefused = &Rule{
+	Name: "crd-update-refused", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "The new CRD installs on an empty cluster, but not over the old one.",
+	Impact:  "every existing installation fails to upgrade",
+	Help:    "undo it; a version can go once it is no longer stored, and another scope or kind needs another CRD",
+	Details: "The scope, the kind, the group and the plural are immutable, and a version cannot go while " +
+		"`status.storedVersions` lists it. The message is that of Kubernetes' own update validation.",
+}
+
+var versionRemoved = &Rule{
+	Name: "version-removed", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "A served version is removed or no longer served.",
+	Impact:  "clients and manifests that use it get 404",
+	Help:    "mark the version deprecated in one release, and stop serving it in a later one",
+}
+
+var deprecatedVersionRemoved = &Rule{
+	Name: "deprecated-version-removed", Category: finding.Breaking, Severity: finding.Warning,
+	Summary: "A version that was marked deprecated is removed or no longer served.",
+	Impact:  "clients and manifests that ignored the deprecation warning get 404",
+	Help:    "mention it in the release notes",
+	Details: "This is the orderly end of a version, so it does not fail the check. It does not apply to the old storage version.",
+}
+
+var subresourceRemoved = &Rule{
+	Name: "subresource-removed", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "The status or scale subresource is removed.",
+	Impact:  "controllers, autoscalers and kubectl get 404 from it",
+	Help:    "keep the subresource",
+}
+
+var conversionWebhookRemoved = &Rule{
+	Name: "conversion-webhook-removed", Category: finding.Breaking, Severity: finding.Error,
+	Summary:          "A CRD with several versions loses its conversion webhook.",
+	Impact:           "objects read in another version are only relabelled, and lose the fields that it lacks",
+	Help:             "keep the webhook while there are several versions",
+	Details:          webhookElsewhere,
+	AssumesNoWebhook: true,
+}
+
+var clientNameChanged = &Rule{
+	Name: "client-name-changed", Category: finding.Breaking, Severity: finding.Warning,
+	Summary: "A name that clients use is changed or removed.",
+	Impact:  "commands and clients that use the old name fail",
+	Help:    "keep the old name, or mention it in the release notes",
+	Details: "This covers the singular, the list kind, short names, categories, selectable fields and the paths of the scale subresource.",
 }

@@ -3,13 +3,7 @@ package rules
 import "github.com/crdgate/crdgate/internal/finding"
 
 var riskRules = []*Rule{
-	{
-		Name: "unserved-version-dropped", Category: finding.Risk, Severity: finding.Warning,
-		Summary: "A version that was no longer served is removed.",
-		Impact:  "a cluster that ever stored objects in it refuses the new CRD",
-		Help:    "have users migrate stored objects and remove the version from status.storedVersions first",
-		Details: "If the old file's own `status.storedVersions` lists the version, this is `crd-update-refused` instead.",
-	},
+	unservedVersionDropped,
 	{
 		Name: "storage-prunes-new-version", Category: finding.Risk, Severity: finding.Warning,
 		Summary:          "A new version has fields that the storage version lacks, and nothing converts them.",
@@ -21,12 +15,7 @@ var riskRules = []*Rule{
 	sizeLimitCrossed,
 	CRDLeftTemplates,
 	AcceptUnused,
-	{
-		Name: "storage-version-moved", Category: finding.Risk, Severity: finding.Notice,
-		Summary: "Another version becomes the storage version.",
-		Impact:  "existing objects stay in the old version until they are written again",
-		Help:    "migrate stored objects before you remove the old version",
-	},
+	storageVersionMoved,
 	{
 		Name: "required-with-default", Category: finding.Risk, Severity: finding.Notice,
 		Summary: "A field with a default becomes required.",
@@ -40,12 +29,7 @@ var riskRules = []*Rule{
 		Help:    "make sure that the default keeps today's behaviour",
 		Details: "By the letter this changes objects. It is how APIs usually grow, so it is not counted as a break.",
 	},
-	{
-		Name: "printer-column-removed", Category: finding.Risk, Severity: finding.Notice,
-		Summary: "A column of `kubectl get` is removed.",
-		Impact:  "scripts that read the table by position see other columns",
-		Help:    "mention it in the release notes",
-	},
+	printerColumnRemoved,
 	{
 		Name: "format-ignored", Category: finding.Risk, Severity: finding.Notice,
 		Summary: "A field gets a format that the server does not enforce on its type.",
@@ -77,4 +61,26 @@ var AcceptUnused = &Rule{
 	Summary: "A new accept entry in the configuration matches no finding.",
 	Impact:  "it records a break that this change does not make, or misses the one it was meant for",
 	Help:    "copy the entry that the finding prints, or remove this one",
+}
+
+var unservedVersionDropped = &Rule{
+	Name: "unserved-version-dropped", Category: finding.Risk, Severity: finding.Warning,
+	Summary: "A version that was no longer served is removed.",
+	Impact:  "a cluster that ever stored objects in it refuses the new CRD",
+	Help:    "have users migrate stored objects and remove the version from status.storedVersions first",
+	Details: "If the old file's own `status.storedVersions` lists the version, this is `crd-update-refused` instead.",
+}
+
+var storageVersionMoved = &Rule{
+	Name: "storage-version-moved", Category: finding.Risk, Severity: finding.Notice,
+	Summary: "Another version becomes the storage version.",
+	Impact:  "existing objects stay in the old version until they are written again",
+	Help:    "migrate stored objects before you remove the old version",
+}
+
+var printerColumnRemoved = &Rule{
+	Name: "printer-column-removed", Category: finding.Risk, Severity: finding.Notice,
+	Summary: "A column of `kubectl get` is removed.",
+	Impact:  "scripts that read the table by position see other columns",
+	Help:    "mention it in the release notes",
 }

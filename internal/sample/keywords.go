@@ -1,9 +1,12 @@
 package sample
 
 import (
+	"encoding/json"
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -15,29 +18,35 @@ import (
 // Keyword is one keyword of a schema, as a statement about a value that is present.
 type Keyword struct {
 	Name string
+	// Setting spells out what a node sets the keyword to. It is empty where the keyword is unset or inert.
+	Setting func(node *schema.Node) string
 	// Of returns what the keyword of a node demands of a slot.
 	Of func(node *schema.Node, slot *logic.Slot) logic.Formula
 }
 
 // ValueKeywords are those that speak of the value itself, and not of its fields.
 var ValueKeywords = []Keyword{
-	{"enum", enum},
-	{"minimum", func(n *schema.Node, slot *logic.Slot) logic.Formula {
-		return numberLimit(slot, slot.AtLeast, n.Keywords.Minimum, n.Keywords.ExclusiveMinimum)
-	}},
-	{"maximum", func(n *schema.Node, slot *logic.Slot) logic.Formula {
-		return numberLimit(slot, slot.AtMost, n.Keywords.Maximum, n.Keywords.ExclusiveMaximum)
-	}},
-	{"multipleOf", multipleOf},
+	{"enum", enumSetting, enum},
+	numberLimit("minimum", (*logic.Slot).AtLeast, func(n *schema.Node) (*float64, bool) { return n.Keywords.Minimum, n.Keywords.ExclusiveMinimum }),
+	numberLimit("maximum", (*logic.Slot).AtMost, func(n *schema.Node) (*float64, bool) { return n.Keywords.Maximum, n.Keywords.ExclusiveMaximum }),
+	numberLimit("multipleOf", multipleOf, func(n *schema.Node) (*float64, bool) { return n.Keywords.MultipleOf, false }),
 	sizeLimit("minLength", schema.String, (*logic.Slot).SizeAtLeast, func(n *schema.Node) *int64 { return n.Keywords.MinLength }),
 	sizeLimit("maxLength", schema.String, (*logic.Slot).SizeAtMost, func(n *schema.Node) *int64 { return n.Keywords.MaxLength }),
 	sizeLimit("minItems", schema.Array, (*logic.Slot).SizeAtLeast, func(n *schema.Node) *int64 { return n.Keywords.MinItems }),
 	sizeLimit("maxItems", schema.Array, (*logic.Slot).SizeAtMost, func(n *schema.Node) *int64 { return n.Keywords.MaxItems }),
 	sizeLimit("minProperties", schema.Object, (*logic.Slot).SizeAtLeast, func(n *schema.Node) *int64 { return n.Keywords.MinProperties }),
 	sizeLimit("maxProperties", schema.Object, (*logic.Slot).SizeAtMost, func(n *schema.Node) *int64 { return n.Keywords.MaxProperties }),
-	{"pattern", matchesPattern},
-	{"format", format},
-	{"x-kubernetes-list-type", uniqueness},
+	{"pattern", func(n *schema.Node) string { return n.Keywords.Pattern }, matchesPattern},
+	{"format", formatSetting, format},
+	{"x-kubernetes-list-type", uniquenessSetting, uniqueness},
+}
+
+func enumSetting(node *schema.Node) string {
+	if len(node.Keywords.Enum) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(node.Keywords.Enum) // it was decoded from JSON
+	return string(text)
 }
 
 // enum refuses null even if it lists it, as the server does.
@@ -49,26 +58,41 @@ func enum(node *schema.Node, slot *logic.Slot) logic.Formula {
 	return slot.Among(slices.DeleteFunc(values, func(value any) bool { return value == nil })...)
 }
 
-func numberLimit(slot *logic.Slot, within func(*big.Rat, bool) logic.Formula, limit *float64, exclusive bool) logic.Formula {
-	if limit == nil {
-		return logic.True
+func numberLimit(name string, within func(*logic.Slot, *big.Rat, bool) logic.Formula, read func(*schema.Node) (limit *float64, exclusive bool)) Keyword {
+	setting := func(node *schema.Node) string {
+		limit, exclusive := read(node)
+		switch {
+		case limit == nil:
+			return ""
+		case exclusive:
+			return strconv.FormatFloat(*limit, 'f', -1, 64) + " exclusive"
+		}
+		return strconv.FormatFloat(*limit, 'f', -1, 64)
 	}
-	return slot.If(schema.Number, within(logic.Rational(*limit), exclusive))
+	return Keyword{name, setting, func(node *schema.Node, slot *logic.Slot) logic.Formula {
+		limit, exclusive := read(node)
+		if limit == nil {
+			return logic.True
+		}
+		return slot.If(schema.Number, within(slot, logic.Rational(*limit), exclusive))
+	}}
 }
 
-func multipleOf(node *schema.Node, slot *logic.Slot) logic.Formula {
-	switch factor := node.Keywords.MultipleOf; {
-	case factor == nil:
-		return logic.True
-	case *factor <= 0:
-		return slot.Is(^schema.Number)
-	default:
-		return slot.If(schema.Number, slot.MultipleOf(logic.Rational(*factor)))
+func multipleOf(slot *logic.Slot, factor *big.Rat, _ bool) logic.Formula {
+	if factor.Sign() <= 0 {
+		return logic.False
 	}
+	return slot.MultipleOf(factor)
 }
 
 func sizeLimit(name string, kinds schema.Kinds, within func(*logic.Slot, schema.Kinds, int) logic.Formula, limit func(*schema.Node) *int64) Keyword {
-	return Keyword{name, func(node *schema.Node, slot *logic.Slot) logic.Formula {
+	setting := func(node *schema.Node) string {
+		if limit(node) == nil {
+			return ""
+		}
+		return strconv.FormatInt(*limit(node), 10)
+	}
+	return Keyword{name, setting, func(node *schema.Node, slot *logic.Slot) logic.Formula {
 		if limit(node) == nil {
 			return logic.True
 		}
@@ -81,6 +105,13 @@ func matchesPattern(node *schema.Node, slot *logic.Slot) logic.Formula {
 		return logic.True
 	}
 	return slot.If(schema.String, slot.Matches(node.Pattern()))
+}
+
+func formatSetting(node *schema.Node) string {
+	if node.IgnoresFormat() {
+		return ""
+	}
+	return node.Keywords.Format
 }
 
 func format(node *schema.Node, slot *logic.Slot) logic.Formula {
@@ -103,8 +134,18 @@ func format(node *schema.Node, slot *logic.Slot) logic.Formula {
 	return logic.True
 }
 
+func uniquenessSetting(node *schema.Node) string {
+	switch {
+	case node.ListType() == "map":
+		return "map with keys " + strings.Join(slices.Sorted(slices.Values(node.Keywords.XListMapKeys)), ", ")
+	case node.ListType() == "set", node.Keywords.UniqueItems:
+		return "set"
+	}
+	return ""
+}
+
 func uniqueness(node *schema.Node, slot *logic.Slot) logic.Formula {
-	if node.ListType() == "atomic" && !node.Keywords.UniqueItems {
+	if uniquenessSetting(node) == "" {
 		return logic.True
 	}
 	return slot.If(schema.Array, logic.Every(slot, func(a *logic.Slot) logic.Formula {

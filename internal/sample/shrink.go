@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // maxRemovals is how many removals Shrink tries.
@@ -14,18 +15,21 @@ const maxRemovals = 60
 // The search leaves in only what some constraint asked for, but that includes defaults, which the server fills in.
 func Shrink(object map[string]any, stillServes func() bool) {
 	budget := maxRemovals
-	var visit func(value any)
-	visit = func(value any) {
+	var visit func(value any, root bool)
+	visit = func(value any, root bool) {
 		switch value := value.(type) {
 		case []any:
 			// A long list is there for its length, and its items should stay alike.
 			if len(value) <= logic.MaxElements {
 				for _, item := range value {
-					visit(item)
+					visit(item, false)
 				}
 			}
 		case map[string]any:
 			for _, key := range slices.Sorted(maps.Keys(value)) {
+				if root && slices.Contains(schema.TypeFields, key) {
+					continue
+				}
 				if budget--; budget < 0 {
 					return
 				}
@@ -33,10 +37,10 @@ func Shrink(object map[string]any, stillServes func() bool) {
 				delete(value, key)
 				if !stillServes() {
 					value[key] = field
-					visit(field)
+					visit(field, false)
 				}
 			}
 		}
 	}
-	visit(object)
+	visit(object, true)
 }

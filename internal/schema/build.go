@@ -26,7 +26,7 @@ type builder struct {
 // fields, which passes to its items but not to declared fields.
 func (b builder) node(props *apiextensions.JSONSchemaProps, kept bool) *Node {
 	node := &Node{Keywords: props, Kinds: kindsOf(props)}
-	kept = kept || b.keepAll || ptr.Deref(props.XPreserveUnknownFields, false)
+	kept = kept || ptr.Deref(props.XPreserveUnknownFields, false)
 
 	if len(props.Properties) > 0 {
 		node.Fields = make(map[string]*Node, len(props.Properties))
@@ -34,7 +34,8 @@ func (b builder) node(props *apiextensions.JSONSchemaProps, kept bool) *Node {
 			node.Fields[name] = b.node(&field, false)
 		}
 	}
-	node.Rest = b.rest(props.AdditionalProperties, kept)
+	node.Rest = b.rest(props.AdditionalProperties, kept || b.keepAll)
+	node.LeftOpen = b.keepAll && !kept && props.AdditionalProperties == nil
 	if node.Kinds.Has(Array) {
 		node.Items = b.items(props.Items, kept)
 	}
@@ -69,7 +70,7 @@ func (b builder) items(items *apiextensions.JSONSchemaPropsOrArray, kept bool) *
 	switch {
 	case items != nil && items.Schema != nil:
 		return b.node(items.Schema, kept)
-	case kept:
+	case kept, b.keepAll:
 		return Anything
 	}
 	return keyless

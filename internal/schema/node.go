@@ -25,6 +25,8 @@ type Node struct {
 	Fields map[string]*Node
 	// Rest is for the keys that Fields lacks. It is nil where they are pruned.
 	Rest *Node
+	// LeftOpen says that Rest is there only because the whole CRD turns pruning off.
+	LeftOpen bool
 	// Items is nil where the value cannot be a list.
 	Items *Node
 
@@ -84,6 +86,35 @@ func (n *Node) KindsAsField() Kinds {
 // FieldNames returns the declared keys in order.
 func (n *Node) FieldNames() []string {
 	return slices.Sorted(maps.Keys(n.Fields))
+}
+
+// IsFreeForm reports whether the document declares no field of the node.
+func (n *Node) IsFreeForm() bool {
+	for _, field := range n.Fields {
+		if !field.Undeclared {
+			return false
+		}
+	}
+	return true
+}
+
+// Unmodelled returns the keywords that constrain values but that a Node does not stand for. No server takes them.
+func (n *Node) Unmodelled() (keywords map[string]any) {
+	add := func(name string, value any, set bool) {
+		if set && keywords == nil {
+			keywords = map[string]any{name: value}
+		} else if set {
+			keywords[name] = value
+		}
+	}
+	own := n.Keywords
+	add("$ref", own.Ref, own.Ref != nil)
+	add("definitions", own.Definitions, len(own.Definitions) > 0)
+	add("patternProperties", own.PatternProperties, len(own.PatternProperties) > 0)
+	add("dependencies", own.Dependencies, len(own.Dependencies) > 0)
+	add("additionalItems", own.AdditionalItems, own.AdditionalItems != nil)
+	add("items", own.Items, own.Items != nil && len(own.Items.JSONSchemas) > 0)
+	return keywords
 }
 
 // Default returns the node's default value.

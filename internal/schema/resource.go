@@ -28,6 +28,12 @@ var (
 	})
 )
 
+// IsKind reports whether the server takes a name for the kind of a resource.
+func IsKind(name string) bool {
+	kind := typeMeta.Fields["kind"]
+	return kind.Pattern().MatchString(name) && int64(len(name)) <= *kind.Keywords.MaxLength
+}
+
 func text(keywords props) *Node {
 	keywords.Type = "string"
 	return &Node{Keywords: &keywords, Kinds: String, Undeclared: true}
@@ -45,7 +51,7 @@ func makeResource(node, metadata *Node) {
 	node.Fields["kind"].Examples = []any{"Example"}
 
 	own := node.Fields["metadata"]
-	own.Kinds, own.Metadata, own.Implied, own.Rest = Object, true, metadata, nil
+	own.Kinds, own.Metadata, own.Implied, own.Rest, own.LeftOpen = Object, true, metadata, nil, false
 	declareMissing(own, metadata)
 	own.Fields["name"].Examples = []any{"example"}
 }

@@ -1,0 +1,118 @@
+package apiserver
+
+import (
+	"maps"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Object is a custom resource as decoded JSON.
+type Object = map[string]any
+
+// Endpoint treats objects as a server does at one version of a CRD. It never
+// changes its arguments, and is not safe for concurrent use.
+type Endpoint struct {
+	own, storage *shape
+	validator    *validator
+	hasStatus    bool
+}
+
+// Reply is the outcome of a write.
+type Reply struct {
+	// Object is what a client reads back, or would if there were no Errors.
+	Object Object
+	// Unknown are the fields that strict validation refuses and other requests lose.
+	Unknown []string
+	Errors  field.ErrorList
+	// Masked are the errors of CEL rules that the server holds back until Errors are mended.
+	Masked field.ErrorList
+}
+
+// Accepted reports whether the write passes with strict field validation.
+func (r Reply) Accepted() bool {
+	return len(r.Unknown)+len(r.Errors) == 0
+}
+
+// NewEndpoint returns the endpoint of a version. With converted, a webhook is trusted to store objects without loss.
+func NewEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) (*Endpoint, error) {
+	own, err := newShape(crd, version)
+	if err != nil {
+		return nil, err
+	}
+	subresources, err := apiextensions.GetSubresourcesForVersion(crd, version)
+	if err != nil {
+		return nil, err
+	}
+	e := &Endpoint{own: own, storage: own, hasStatus: subresources != nil && subresources.Status != nil}
+	if stored, err := apiextensions.GetCRDStorageVersion(crd); err == nil && stored != version && !converted {
+		if e.storage, err = newShape(crd, stored); err != nil {
+			return nil, err
+		}
+	}
+	e.validator, err = newValidator(own, subresources)
+	return e, err
+}
+
+// Create writes a new object, and then its status if that has a subresource.
+func (e *Endpoint) Create(object Object) Reply {
+	return e.withStatus(e.write(nil, object), object)
+}
+
+// CreateAtOnce writes a new object like a client that knows of no status subresource.
+func (e *Endpoint) CreateAtOnce(object Object) Reply {
+	return e.write(nil, object)
+}
+
+// Update replaces a stored object, and then its status if that has a subresource.
+func (e *Endpoint) Update(stored, object Object) Reply {
+	return e.withStatus(e.write(e.Read(stored), object), object)
+}
+
+// Read returns a stored object as a client gets it.
+func (e *Endpoint) Read(stored Object) Object {
+	object := runtime.DeepCopyJSON(stored)
+	e.storage.decode(object)
+	if e.storage != e.own {
+		e.own.coerce(object)
+	}
+	return object
+}
+
+// write is a request to the main endpoint. previous is nil for a create.
+func (e *Endpoint) write(previous, sent Object) Reply {
+	object := runtime.DeepCopyJSON(sent)
+	unknown, errs := e.own.decode(object)
+	if e.hasStatus {
+		copyStatus(previous, object)
+	}
+	invalid, masked := e.validator.validate(previous, object)
+	return Reply{Object: e.Read(object), Unknown: unknown, Errors: append(errs, invalid...), Masked: masked}
+}
+
+// withStatus follows a write with one to the status subresource.
+func (e *Endpoint) withStatus(reply Reply, sent Object) Reply {
+	if _, sendsStatus := sent["status"]; !e.hasStatus || !sendsStatus {
+		return reply
+	}
+	decoded := runtime.DeepCopyJSON(sent)
+	e.own.decode(decoded)
+	object := maps.Clone(reply.Object)
+	copyStatus(decoded, object)
+
+	invalid, masked := e.validator.validateStatus(reply.Object, object)
+	if len(reply.Errors) > 0 {
+		invalid, masked = nil, append(invalid, masked...)
+	}
+	reply.Object, reply.Errors, reply.Masked = e.Read(object), append(reply.Errors, invalid...), append(reply.Masked, masked...)
+	return reply
+}
+
+func copyStatus(from, to Object) {
+	if status, ok := from["status"]; ok {
+		to["status"] = status
+	} else {
+		delete(to, "status")
+	}
+}

@@ -1,0 +1,87 @@
+package compat
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/crdgate/crdgate/internal/celexpr"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/sample"
+)
+
+const validations = "x-kubernetes-validations"
+
+type validationRule = apiextensions.ValidationRule
+
+func isOptionalOldSelf(rule validationRule) bool {
+	return ptr.Deref(rule.OptionalOldSelf, false)
+}
+
+func (c *comparison) compareRules(p *position) {
+	for i, rule := range p.after.Keywords.XValidations {
+		if p.alreadyHad(rule) && !p.readsRetyped(rule) {
+			continue
+		}
+		// A rule that does not parse is reported as invalid.
+		parsed, err := celexpr.Parse(rule.Rule)
+		if err != nil {
+			continue
+		}
+		s := refusal(CELRuleTightened, p, validations, "has a new or changed rule, "+clip(parsed.Canonical), func(value *logic.Slot) logic.Formula {
+			return logic.And(p.isSpared(value), logic.Not(sample.Rule(p.after, i, value)))
+		})
+		// A translation may stand in for what it cannot see into, so only the real validator proves a break.
+		s.exact, s.refused, s.path = false, refusedByRule(rule), p.newPath(validations, strconv.Itoa(i), "rule")
+		if parsed.UsesOldSelf && isOptionalOldSelf(rule) {
+			s.modes = []mode{creating, updating}
+		} else if parsed.UsesOldSelf {
+			s.modes = []mode{updating}
+		}
+		d := c.judge(s)
+		switch {
+		case d == nil || d.Kind == ChangeUndecided:
+		case parsed.UsesOldSelf && (d.Witness == nil || d.Witness.Update != nil):
+			d.Kind, d.Message = TransitionRuleTightened, "refuses updates that were accepted, by the rule "+clip(parsed.Canonical)
+		default:
+			d.Message = "refuses values that were accepted, by the rule " + clip(parsed.Canonical)
+		}
+	}
+}
+
+// alreadyHad reports whether the old node has the same rule, however it is spelt.
+func (p *position) alreadyHad(rule validationRule) bool {
+	rules := slices.DeleteFunc(slices.Clone(p.before.Keywords.XValidations), func(old validationRule) bool {
+		return isOptionalOldSelf(old) != isOptionalOldSelf(rule)
+	})
+	// Comparing the text first spares parsing nearly every rule.
+	return slices.ContainsFunc(rules, func(old validationRule) bool { return old.Rule == rule.Rule }) ||
+		slices.ContainsFunc(rules, func(old validationRule) bool {
+			before, oldErr := celexpr.Parse(old.Rule)
+			after, newErr := celexpr.Parse(rule.Rule)
+			return oldErr == nil && newErr == nil && before.Canonical == after.Canonical
+		})
+}
+
+func (p *position) readsRetyped(rule validationRule) bool {
+	return slices.ContainsFunc(p.retyped, func(name string) bool { return name == p.nearestName() || strings.Contains(rule.Rule, name) })
+}
+
+// refusedByRule tells a rule's errors from those of its neighbours by their text, where that is fixed.
+func refusedByRule(rule validationRule) func(*field.Error, string, string) bool {
+	text := strings.TrimSpace(cmp.Or(rule.Message, rule.Rule))
+	return func(err *field.Error, subject, focus string) bool {
+		switch {
+		case subject != focus && (rule.FieldPath == "" || !isAtOrBelow(subject, focus)), strings.HasPrefix(err.Detail, "rule compile"):
+			return false
+		case err.Type == field.ErrorTypeDuplicate:
+			return rule.Reason != nil && *rule.Reason == apiextensions.FieldValueDuplicate
+		}
+		return rule.MessageExpression != "" || strings.Contains(err.Detail, text)
+	}
+}

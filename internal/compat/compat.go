@@ -1,0 +1,129 @@
+// Package compat asks whether a new CRD keeps all that the old one accepted,
+// and if it does not, which object shows that.
+//
+// It walks the two schemas side by side. Each thing that changed becomes a
+// suspicion: a formula for the values that the change would hurt. A search
+// among the objects of the old schema either rules them out or builds one, and
+// Kubernetes' own code has to confirm that before it counts as a witness.
+package compat
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// Compare returns the differences in the versions that the new CRD serves.
+// webhook says that a conversion webhook is configured outside the documents.
+func Compare(before, after *crd.CRD, webhook bool) (differences []Difference) {
+	cache := &logic.Cache{}
+	var done []*comparison
+	for _, next := range after.Versions() {
+		previous, existed := before.Version(next.Name)
+		switch {
+		case !next.Served:
+		case !existed:
+			differences = append(differences, lostInStorage(newSide(after, next, webhook))...)
+		case previous.Served:
+			c := &comparison{before: newSide(before, previous, webhook), after: newSide(after, next, webhook), cache: cache}
+			if twin := slices.IndexFunc(done, c.isAlike); twin >= 0 {
+				c.adopt(done[twin])
+			} else {
+				c.compareSchemas()
+				done = append(done, &comparison{before: c.before, after: c.after, found: slices.Clone(c.found)})
+			}
+			c.compareSubresources()
+			c.compareStorage()
+			differences = append(differences, c.found...)
+		}
+	}
+	return differences
+}
+
+// Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
+func Specimen(c *crd.CRD, version crd.Version) (object apiserver.Object) {
+	own := newSide(c, version, true)
+	own.search(&logic.Cache{}, creating, func(*logic.Slot) logic.Formula { return logic.True }, func(candidate attempt) bool {
+		accepted := func() bool { return own.endpoint().Create(candidate.object).Accepted() }
+		if accepted() {
+			candidate.shrink(accepted)
+			object = candidate.object
+		}
+		return object != nil
+	})
+	return object
+}
+
+// comparison is the work on one version that both CRDs serve.
+type comparison struct {
+	before, after *side
+	cache         *logic.Cache
+	found         []Difference
+}
+
+// isAlike reports whether two versions change in the same way, as those with a shared schema do.
+func (c *comparison) isAlike(other *comparison) bool {
+	return c.before.isAlike(other.before) && c.after.isAlike(other.after)
+}
+
+// adopt takes over the differences of a version that is alike.
+func (c *comparison) adopt(twin *comparison) {
+	rebase := func(path manifest.Path, from, to *side) manifest.Path {
+		if root := from.version.SchemaPath(); crd.Within(path, root) {
+			return crd.Join(to.version.SchemaPath(), path[len(root):]...)
+		}
+		return path
+	}
+	relabel := func(object apiserver.Object) apiserver.Object {
+		if object = maps.Clone(object); object != nil {
+			object["apiVersion"] = c.before.apiVersion()
+		}
+		return object
+	}
+	for _, d := range twin.found {
+		d.Version = c.after.version.Name
+		d.Path, d.OldPath = rebase(d.Path, twin.after, c.after), rebase(d.OldPath, twin.before, c.before)
+		if d.Witness != nil {
+			d.Witness = new(*d.Witness)
+			d.Witness.Object, d.Witness.Update = relabel(d.Witness.Object), relabel(d.Witness.Update)
+		}
+		c.found = append(c.found, d)
+	}
+}
+
+func (c *comparison) compareSchemas() {
+	if c.before.crd.KeepsUnknownFields() == c.after.crd.KeepsUnknownFields() && reflect.DeepEqual(c.before.version.Schema, c.after.version.Schema) {
+		return
+	}
+	root := c.root()
+	c.visit(root)
+	c.comparePruning(root)
+}
+
+func (c *comparison) root() *position {
+	return &position{
+		before: c.before.root(), after: c.after.root(),
+		oldRoot: c.before.version.SchemaPath(), newRoot: c.after.version.SchemaPath(),
+	}
+}
+
+// note records a difference that needs no object.
+func (c *comparison) note(kind Kind, p *position, keyword, message string) {
+	path, oldPath := p.newPath(keyword), p.oldPath(keyword)
+	if !c.after.crd.Hides(path) && !c.before.crd.Hides(oldPath) {
+		c.add(Difference{Kind: kind, Field: p.field(), Path: path, OldPath: oldPath, Message: message})
+	}
+}
+
+// add keeps the old path only for a removal.
+func (c *comparison) add(d Difference) {
+	if d.Version = c.after.version.Name; c.after.crd.Has(d.Path) || !c.before.crd.Has(d.OldPath) {
+		d.OldPath = nil
+	}
+	c.found = append(c.found, d)
+}

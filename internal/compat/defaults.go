@@ -1,0 +1,87 @@
+package compat
+
+import (
+	"fmt"
+
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+var anyAlteration = []finding.Effect{finding.Pruned, finding.Defaulted}
+
+// keepsNull reports whether an explicit null stays in the object under a node.
+func (p *position) keepsNull(node *schema.Node) bool {
+	return node.Keywords.Nullable || node.Undeclared || p.step == toItem && node.Kinds.Has(schema.Null) && !node.HasDefault()
+}
+
+func (c *comparison) compareNull(p *position) {
+	kept, keeps := p.keepsNull(p.before), p.keepsNull(p.after)
+	switch {
+	case p.parent == nil, p.before.Undeclared:
+	case kept && !keeps:
+		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
+		s.effects = anyAlteration
+		c.judge(s)
+	case !kept && keeps && p.before.HasDefault() && !p.changesDefault():
+		s := p.whenOmitted(NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.before.FullDefault())))
+		s.omit = sendNull
+		c.judge(s)
+	}
+}
+
+func (c *comparison) compareDefault(p *position) {
+	// The default of an item or a map's value only ever replaces a null.
+	replacedNull := p.before.HasDefault() && !p.keepsNull(p.before)
+	if p.parent == nil || p.before.Undeclared || p.step != toField && !replacedNull || !p.changesDefault() {
+		return
+	}
+	c.judge(p.whenOmitted(DefaultChanged, "default", describeDefaults(p.before, p.after)))
+}
+
+func describeDefaults(before, after *schema.Node) string {
+	switch {
+	case !before.HasDefault():
+		return fmt.Sprintf("now defaults to %s", describe(after.FullDefault()))
+	case !after.HasDefault():
+		return fmt.Sprintf("no longer defaults to %s", describe(before.FullDefault()))
+	}
+	return fmt.Sprintf("now defaults to %s instead of %s", describe(after.FullDefault()), describe(before.FullDefault()))
+}
+
+// changesDefault leaves out what fields below account for: their own defaults, and being added or removed.
+func (p *position) changesDefault() bool {
+	before, had := p.before.Default()
+	after, has := p.after.Default()
+	if had != has || logic.SameValue(before, after) {
+		return had != has
+	}
+	before, after = p.before.FullDefault(), p.after.FullDefault()
+	if !p.before.LeftOpen && !p.after.LeftOpen {
+		pruning.Prune(before, p.after.Structural(), false)
+		pruning.Prune(after, p.before.Structural(), false)
+	}
+	return !logic.SameValue(before, after)
+}
+
+// whenOmitted suspects that an object which sends no value for a position is treated differently.
+func (p *position) whenOmitted(kind Kind, keyword, change string) suspicion {
+	s := refusal(kind, p, keyword, change, func(container *logic.Slot) logic.Formula {
+		if !p.before.HasDefault() {
+			return logic.And(container.Is(schema.Object), container.Field(p.name).Is(schema.Absent))
+		}
+		return p.within(container, func(value *logic.Slot) logic.Formula {
+			if filled := p.before.FullDefault(); !schema.KindOf(filled).Has(schema.Container) {
+				return value.Among(filled)
+			}
+			return logic.True
+		})
+	})
+	s.at, s.effects, s.omit = p.parent, anyAlteration, leaveOut
+	if p.step != toField {
+		s.omit = sendNull
+	}
+	return s
+}

@@ -1,0 +1,150 @@
+package compat
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+var kindOfKeyword = map[string]Kind{
+	"enum": EnumNarrowed, "pattern": PatternNarrowed, "format": FormatNarrowed, listType: DuplicatesRefused,
+}
+
+// compareKeywords judges each keyword that changed against the whole old node. It reports whether duplicates are now refused.
+func (c *comparison) compareKeywords(p *position) (refusesDuplicates bool) {
+	after := p.countingNewDefaults()
+	var changed []sample.Keyword
+	for _, keyword := range sample.ValueKeywords {
+		if setting := keyword.Setting(after); setting != "" && setting != keyword.Setting(p.before) {
+			changed = append(changed, keyword)
+		}
+	}
+	for _, keyword := range changed {
+		s := p.keywordSuspicion(keyword, after)
+		if len(changed) > 1 {
+			s.tidy = func(value *logic.Slot) logic.Formula {
+				var others []logic.Formula
+				for _, other := range changed {
+					if other.Name != keyword.Name {
+						others = append(others, other.Of(after, value))
+					}
+				}
+				return logic.And(others...)
+			}
+		}
+		if d := c.judge(s); d != nil && d.Kind == EnumNarrowed {
+			if lost := p.lostEnumValues(); len(lost) > 0 {
+				d.OldPath = p.oldPath("enum", strconv.Itoa(lost[0]))
+			}
+		} else if d != nil && d.Kind == DuplicatesRefused {
+			refusesDuplicates = true
+		}
+	}
+	if format := p.after.Keywords.Format; format != p.before.Keywords.Format && p.after.IgnoresFormat() {
+		c.note(FormatIgnored, p, "format", fmt.Sprintf("has the format %q, which the server does not enforce here", format))
+	}
+	return refusesDuplicates
+}
+
+func (p *position) keywordSuspicion(keyword sample.Keyword, after *schema.Node) suspicion {
+	kind, ok := kindOfKeyword[keyword.Name]
+	if !ok {
+		kind = BoundTightened
+	}
+	change := describeSetting(keyword, p.before, p.after)
+	s := refusal(kind, p, p.changedSpelling(keyword.Name), "changes: "+change, func(value *logic.Slot) logic.Formula {
+		return logic.And(p.isSpared(value), logic.Not(keyword.Of(after, value)))
+	})
+	s.message = func(example any) string { return fmt.Sprintf("no longer accepts %s: %s", describe(example), change) }
+	switch kind {
+	case PatternNarrowed:
+		s.change, s.message = "has another pattern", func(example any) string { return "no longer accepts " + describe(example) }
+	case EnumNarrowed:
+		var lost []string
+		for _, index := range p.lostEnumValues() {
+			lost = append(lost, describe(p.before.Keywords.Enum[index]))
+		}
+		if lost != nil {
+			s.message = func(any) string { return "no longer accepts " + list(lost) }
+		}
+	case DuplicatesRefused:
+		s.refused = refusedAsDuplicate
+		s.message = func(any) string { return "no longer accepts duplicates: " + change }
+	}
+	return s
+}
+
+// changedSpelling returns the keyword whose line changed, where two of them make up one constraint.
+func (p *position) changedSpelling(keyword string) string {
+	before, after := p.before.Keywords, p.after.Keywords
+	switch {
+	case keyword == "minimum" && after.ExclusiveMinimum && reflect.DeepEqual(before.Minimum, after.Minimum):
+		return "exclusiveMinimum"
+	case keyword == "maximum" && after.ExclusiveMaximum && reflect.DeepEqual(before.Maximum, after.Maximum):
+		return "exclusiveMaximum"
+	case keyword == listType && p.before.ListType() == "map" && p.after.ListType() == "map":
+		return listMapKeys
+	}
+	return keyword
+}
+
+// lostEnumValues returns the indexes of the old enum's values that the new one lacks.
+func (p *position) lostEnumValues() (lost []int) {
+	kept := p.after.Enum()
+	for i, value := range p.before.Enum() {
+		if value != nil && !slices.ContainsFunc(kept, func(other any) bool { return logic.SameValue(value, other) }) {
+			lost = append(lost, i)
+		}
+	}
+	return lost
+}
+
+// countingNewDefaults returns the new node with its limits on keys in the terms
+// of old objects, to which the server adds the new fields that have defaults.
+func (p *position) countingNewDefaults() *schema.Node {
+	if !p.gainsDefaults {
+		return p.after
+	}
+	keywords := *p.after.Keywords
+	for name, field := range p.after.Fields {
+		for _, limit := range []**int64{&keywords.MinProperties, &keywords.MaxProperties} {
+			if *limit != nil && field.HasDefault() && p.before.Field(name) == nil {
+				*limit = new(**limit - 1)
+			}
+		}
+	}
+	return &schema.Node{Keywords: &keywords, Kinds: p.after.Kinds, Fields: p.after.Fields, Rest: p.after.Rest, Items: p.after.Items}
+}
+
+// isSpared holds for the values that reach a constraint as they are: those not
+// already hurt by another type, a removed field or a new default, which have their own findings.
+func (p *position) isSpared(value *logic.Slot) logic.Formula {
+	parts := []logic.Formula{value.Is(p.kinds())}
+	for _, name := range p.before.FieldNames() {
+		before, after := p.before.Fields[name], p.after.Field(name)
+		switch {
+		case before.HasDefault() || slices.Contains(p.before.Keywords.Required, name):
+		case after == nil && !p.after.Metadata:
+			parts = append(parts, value.Field(name).Is(schema.Absent))
+		case p.after.Fields[name] != nil && after.HasDefault():
+			parts = append(parts, value.If(schema.Object, value.Field(name).Is(schema.Present)))
+		}
+	}
+	return logic.And(parts...)
+}
+
+// compareUnmodelled keeps the keywords that no server takes, and that nothing here reasons about, from passing as safe.
+func (c *comparison) compareUnmodelled(p *position) {
+	before, after := p.before.Unmodelled(), p.after.Unmodelled()
+	for _, keyword := range slices.Sorted(maps.Keys(after)) {
+		if !reflect.DeepEqual(before[keyword], after[keyword]) {
+			c.note(ChangeUndecided, p, keyword, fmt.Sprintf("changes %s, which crdgate does not reason about", keyword))
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package compat
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// side is a version of the old or the new CRD. Most changes are shown safe
+// without an object, so its parts are made only when they are asked for.
+type side struct {
+	crd     *crd.CRD
+	version crd.Version
+	// converted says that a webhook stands between the version and storage.
+	converted bool
+
+	root func() *schema.Node
+	// endpoint returns nil for a schema that no server could work with.
+	endpoint func() *apiserver.Endpoint
+	// treatsUpdatesApart reports whether some rule can demand more of a create than of an update.
+	treatsUpdatesApart func() bool
+}
+
+func newSide(c *crd.CRD, version crd.Version, webhook bool) *side {
+	s := &side{crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
+	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields()) })
+	s.endpoint = sync.OnceValue(func() *apiserver.Endpoint {
+		endpoint, err := apiserver.NewEndpoint(c.Internal, version.Name, s.converted)
+		if err != nil {
+			return nil
+		}
+		return endpoint
+	})
+	s.treatsUpdatesApart = sync.OnceValue(func() bool { return hasOptionalOldSelf(s.root()) })
+	return s
+}
+
+func hasOptionalOldSelf(node *schema.Node) bool {
+	if node == nil || node.Undeclared {
+		return false
+	}
+	for _, field := range node.Fields {
+		if hasOptionalOldSelf(field) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(node.Keywords.XValidations, isOptionalOldSelf) || hasOptionalOldSelf(node.Items) || hasOptionalOldSelf(node.Rest)
+}
+
+func (s *side) apiVersion() string {
+	return s.crd.Spec.Group + "/" + s.version.Name
+}
+
+func (s *side) isAlike(other *side) bool {
+	return len(s.crd.Unreadable()) == 0 &&
+		reflect.DeepEqual(s.version.Subresources, other.version.Subresources) && reflect.DeepEqual(s.version.Schema, other.version.Schema)
+}
+
+// mode is the sort of request that a search builds.
+type mode int
+
+const (
+	creating mode = iota
+	updating
+)
+
+func (m mode) root(search *logic.Search, node *schema.Node) *logic.Slot {
+	if m == updating {
+		return search.Updating(node)
+	}
+	return search.Root(node)
+}
+
+// attempt is an object to create, and for an update the one to replace it with.
+type attempt struct{ object, update apiserver.Object }
+
+// sent returns the object whose write is in question.
+func (a attempt) sent() apiserver.Object {
+	if a.update != nil {
+		return a.update
+	}
+	return a.object
+}
+
+func (a attempt) shrink(stillServes func() bool) {
+	sample.Shrink(a.update, stillServes)
+	sample.Shrink(a.object, stillServes)
+}
+
+// search offers whole objects of the version that satisfy goal, until accept takes one.
+func (s *side) search(cache *logic.Cache, m mode, goal func(root *logic.Slot) logic.Formula, accept func(attempt) bool) logic.Outcome {
+	search := sample.NewSearch(cache)
+	root := m.root(search, s.root())
+	formula := logic.And(s.isResource(root), goal(root))
+	if m == updating {
+		name := func(object *logic.Slot) *logic.Slot { return object.Field("metadata").Field("name") }
+		formula = logic.And(formula, s.isResource(root.Prior()), logic.Equal(name(root), name(root.Prior())))
+	}
+	return search.Solve(formula, func(model *logic.Model) bool {
+		if s.endpoint() == nil {
+			return false
+		}
+		build := func(slot *logic.Slot) apiserver.Object {
+			value, _ := model.Value(slot)
+			object := value.(apiserver.Object)
+			object["apiVersion"], object["kind"] = s.apiVersion(), s.crd.Spec.Names.Kind
+			return object
+		}
+		if m == updating {
+			return accept(attempt{build(root.Prior()), build(root)})
+		}
+		return accept(attempt{object: build(root)})
+	})
+}
+
+func (s *side) isResource(root *logic.Slot) logic.Formula {
+	parts := []logic.Formula{root.Field("metadata").Is(schema.Object)}
+	// A name that a template or a fault leaves empty must not make every object impossible.
+	if kind := s.crd.Spec.Names.Kind; schema.IsKind(kind) {
+		parts = append(parts, root.Field("kind").Among(kind))
+	}
+	return logic.And(parts...)
+}
