@@ -85,17 +85,12 @@ func (j *job) openCommit(ctx context.Context, store *github.Store, hash string) 
 	return opened, err
 }
 
-// changePolicy takes the settings from the base as it is now. Those of the
-// merge base would let a branch choose laxer ones by starting from an old commit.
 func (j *job) changePolicy(commits *snapshots, labelled bool) (*policy.Policy, error) {
-	base, proposed := commits.baseTip.config, commits.baseTip.config
-	if commits.changesConfig() {
-		proposed = commits.head.config
-	}
-	if j.inputs.config != "" && base.Data == nil && proposed.Data == nil {
+	base, head := commits.baseTip.config, commits.head.config
+	if j.inputs.config != "" && base.Data == nil && head.Data == nil {
 		return nil, fmt.Errorf("input config: the repository has no file %s", j.inputs.config)
 	}
-	rules, err := policy.FromChange(base, proposed)
+	rules, err := policy.FromChange(commits.old.config, base, head)
 	if err != nil {
 		return nil, err
 	}

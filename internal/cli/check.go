@@ -70,7 +70,7 @@ func workTreeOptions(ctx context.Context, repo *source.Repository, config *confi
 		}
 		options.Paths = append(options.Paths, path)
 	}
-	if options.Policy, err = config.forChange(ctx, repo, mergeBase); err != nil || options.Policy.Released == "" {
+	if options.Policy, err = config.forChange(ctx, repo, mergeBase, base); err != nil || options.Policy.Released == "" {
 		return options, err
 	}
 	tags, err := repo.Tags(ctx, base)

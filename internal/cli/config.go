@@ -70,8 +70,8 @@ func (c *configFlag) single() (*policy.Policy, error) {
 	return policy.Single(policy.Source{Name: c.file(), Data: data})
 }
 
-// forChange returns the policy for the work tree against the commit base.
-func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, base string) (*policy.Policy, error) {
+// forChange returns the policy for the work tree against base.
+func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, mergeBase, base string) (*policy.Policy, error) {
 	name := policy.DefaultFile
 	if c.named != "" {
 		var outside error
@@ -79,18 +79,18 @@ func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, bas
 			return c.single() // No change can have edited it.
 		}
 	}
-	before, err := repo.ReadFile(ctx, base, name)
-	if err != nil {
+	start, tip, head := policy.Source{Name: name}, policy.Source{Name: name}, policy.Source{Name: name}
+	var startErr, tipErr, headErr error
+	start.Data, startErr = repo.ReadFile(ctx, mergeBase, name)
+	tip.Data, tipErr = repo.ReadFile(ctx, base, name)
+	head.Data, headErr = readIfPresent(filepath.Join(repo.Root, name))
+	if err := errors.Join(startErr, tipErr, headErr); err != nil {
 		return nil, err
 	}
-	after, err := readIfPresent(filepath.Join(repo.Root, name))
-	if err != nil {
-		return nil, err
-	}
-	if before == nil && after == nil && c.named != "" {
+	if tip.Data == nil && head.Data == nil && c.named != "" {
 		return nil, c.missing()
 	}
-	return policy.FromChange(policy.Source{Name: name, Data: before}, policy.Source{Name: name, Data: after})
+	return policy.FromChange(start, tip, head)
 }
 
 func (c *configFlag) missing() error {

@@ -137,7 +137,7 @@ func TestFromChange(t *testing.T) {
 		"even in an invalid base":    {source(accept + "rulez:"), source(accept), finding.Fail, "does not count"},
 		"a new reason is new":        {source(accept), source(accept + "- {crd: backups.example.com, reason: second}"), finding.Pass, "edits"},
 	} {
-		policy, err := FromChange(test.base, test.head)
+		policy, err := FromChange(test.base, test.base, test.head)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -147,7 +147,33 @@ func TestFromChange(t *testing.T) {
 			t.Errorf("%s: got %+v", name, result)
 		}
 	}
-	if _, err := FromChange(source(""), source("rulez:")); err == nil {
+	if _, err := FromChange(source(""), source(""), source("rulez:")); err == nil {
 		t.Error("the head's file was not validated")
+	}
+}
+
+func TestFromChangeAfterTheBaseMovedOn(t *testing.T) {
+	const (
+		disarmed = "rules: {field-removed: off}\n"
+		accept   = "accept: [{crd: backups.example.com, reason: old break}]\n"
+	)
+	for name, test := range map[string]struct {
+		start, base, head string
+		verdict           finding.Verdict
+	}{
+		"an old commit's settings do not serve": {disarmed, "", disarmed, finding.Fail},
+		"the base's new settings do":            {"", disarmed, "", finding.Pass},
+		"an entry that the base dropped is old": {accept, "", accept + "# edited", finding.Fail},
+		"so is one that the base gained":        {"", accept, accept, finding.Fail},
+		"a base that broke blocks no branch":    {disarmed, "rulez:", disarmed, finding.Pass},
+		"nor does a fault that the base mended": {"rulez:", disarmed, "rulez:", finding.Pass},
+	} {
+		policy, err := FromChange(source(test.start), source(test.base), source(test.head))
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if result := apply(policy, removal); result.Verdict != test.verdict {
+			t.Errorf("%s: got %+v", name, result)
+		}
 	}
 }

@@ -2,8 +2,6 @@
 package policy
 
 import (
-	"bytes"
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -50,59 +48,6 @@ func Single(source Source) (*Policy, error) {
 		return nil, err
 	}
 	return policy, nil
-}
-
-// FromChange returns the policy for a change: the base's settings, so that the
-// change cannot disarm its own check, with the accept entries that the head adds.
-// The head's settings serve only when the base has no valid ones.
-func FromChange(base, head Source) (*Policy, error) {
-	proposed, err := parse(head)
-	if err != nil {
-		return nil, err
-	}
-	// Even an invalid base yields its entries, which must not count a second time.
-	established, baseErr := parse(base)
-
-	var fresh, spent []entry
-	for _, candidate := range proposed.entries {
-		if slices.ContainsFunc(established.entries, candidate.equals) {
-			spent = append(spent, candidate)
-		} else {
-			fresh = append(fresh, candidate)
-		}
-	}
-	policy := established
-	if base.Data == nil || baseErr != nil {
-		policy = proposed
-	}
-	policy.entries, policy.spent, policy.file = fresh, spent, head.Name
-	if note := changeNote(base, head, baseErr == nil); note != "" {
-		policy.notes = append(policy.notes, note)
-	}
-	return policy, nil
-}
-
-// changeNote tells reviewers that a change touches the configuration, and which side is in force.
-func changeNote(base, head Source, baseValid bool) string {
-	switch {
-	case base.Data == nil && head.Data == nil:
-		return ""
-	case base.Data == nil:
-		return fmt.Sprintf("This change adds the configuration %s, which is in force already.", head.Name)
-	case !baseValid:
-		return fmt.Sprintf("This change replaces the configuration %s, and is judged by its own because the base's is invalid.", head.Name)
-	case head.Data == nil:
-		return fmt.Sprintf("This change deletes the configuration %s, which stays in force until it is merged.", base.Name)
-	case sameText(base.Data, head.Data):
-		return ""
-	}
-	return fmt.Sprintf("This change edits the configuration %s. New accept entries count now; other edits once it is merged.", head.Name)
-}
-
-// sameText ignores line ends, which git may convert on checkout.
-func sameText(a, b []byte) bool {
-	carriageReturn := []byte("\r")
-	return bytes.Equal(bytes.ReplaceAll(a, carriageReturn, nil), bytes.ReplaceAll(b, carriageReturn, nil))
 }
 
 // Includes reports whether the file at a slash-separated path is to be checked.
