@@ -47,15 +47,23 @@ func annotation(g *Group) *githubactions.Command {
 	}
 	// The log shows the message alone, so it has to name the place.
 	lines := []string{oneLine(g)}
+	var serverDetail string
+	if g.Witness != nil {
+		serverDetail = g.Witness.Detail
+	}
 	for _, note := range [][2]string{
 		{"Also", strings.Join(otherPlaces(g), ", ")},
 		{"Note", leniency(&g.Finding)},
 		{"Impact", g.Impact},
 		{"Help", g.Help},
+		{"Server", serverDetail},
 	} {
 		if note[1] != "" {
 			lines = append(lines, note[0]+": "+sentence(note[1]))
 		}
+	}
+	if entry := acceptEntry(g); entry != nil {
+		lines = append(append(lines, "If this is deliberate, add to the configuration:"), entry...)
 	}
 	return &githubactions.Command{Name: string(g.Severity), Message: strings.Join(lines, "\n"), Properties: properties}
 }
