@@ -23,7 +23,7 @@ func (c *comparison) compareNull(p *position) {
 	case p.parent == nil, p.before.Undeclared:
 	case kept && !keeps:
 		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
-		s.effects = anyAlteration
+		s.refused, s.effects = refusedThere, anyAlteration
 		c.judge(s)
 	case !kept && keeps && p.before.HasDefault() && !p.changesDefault():
 		s := p.whenOmitted(NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.before.FullDefault())))
@@ -79,7 +79,7 @@ func (p *position) whenOmitted(kind Kind, keyword, change string) suspicion {
 			return logic.True
 		})
 	})
-	s.at, s.effects, s.omit = p.parent, anyAlteration, leaveOut
+	s.at, s.refused, s.effects, s.omit = p.parent, refusedThere, anyAlteration, leaveOut
 	if p.step != toField {
 		s.omit = sendNull
 	}

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -64,12 +65,14 @@ func (o occurrence) dotted() string {
 	return withoutBrackets.Replace(o.String())
 }
 
+// The errors of combinators and of number formats name their place only in their text.
+var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^Checked value must be of type .* in (.*)$`)
+
 // subjectOf returns the path that an error is about, in the form of dotted.
 func subjectOf(err *field.Error) string {
 	path := err.Field
-	// A combinator's error names its place only in its text.
-	if quoted, rest, ok := strings.Cut(strings.TrimPrefix(err.Detail, `"`), `" must `); ok && err.Detail[0] == '"' && strings.Contains(rest, "validate") {
-		path += "." + quoted
+	if match := subjectInText.FindStringSubmatch(err.Detail); match != nil {
+		path += "." + match[1] + match[2]
 	}
 	return strings.Trim(withoutBrackets.Replace(strings.TrimPrefix(path, "<nil>")), ".")
 }

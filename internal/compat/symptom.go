@@ -35,6 +35,10 @@ const (
 
 func refusedThere(_ *field.Error, subject, focus string) bool { return subject == focus }
 
+func refusedAsValue(err *field.Error, subject, focus string) bool {
+	return subject == focus && err.Type != field.ErrorTypeRequired
+}
+
 func refusedThereOrBelow(_ *field.Error, subject, focus string) bool {
 	return isAtOrBelow(subject, focus)
 }
@@ -42,7 +46,7 @@ func refusedThereOrBelow(_ *field.Error, subject, focus string) bool {
 func refusedAtParent(_ *field.Error, subject, focus string) bool { return isAtOrBelow(focus, subject) }
 
 func refusedAsDuplicate(err *field.Error, subject, focus string) bool {
-	return isAtOrBelow(subject, focus) && (err.Type == field.ErrorTypeDuplicate || subject == focus)
+	return isAtOrBelow(subject, focus) && err.Type == field.ErrorTypeDuplicate
 }
 
 func refusedByCombinator(err *field.Error, subject, focus string) bool {

@@ -19,7 +19,7 @@ func refusal(kind Kind, p *position, keyword, change string, hurts goal) suspici
 	return suspicion{
 		kind: kind, change: change, exact: true,
 		at: p, hurts: hurts,
-		symptom: symptom{focus: p, refused: refusedThere},
+		symptom: symptom{focus: p, refused: refusedAsValue},
 		path:    p.newPath(keyword), oldPath: p.oldPath(keyword),
 	}
 }

@@ -18,10 +18,11 @@ func (c *comparison) visit(p *position) {
 		return
 	}
 	// Once values are refused for their type, what else is asked of them is no news.
-	if c.compareType(p) && (p.before.Undeclared || !p.kinds().Has(schema.Container)) {
+	if !c.compareType(p) {
+		c.compareNull(p)
+	} else if p.before.Undeclared || !p.kinds().Has(schema.Container) {
 		return
 	}
-	c.compareNull(p)
 	c.compareDefault(p)
 	if celexpr.Type(p.before) != celexpr.Type(p.after) && !p.before.Undeclared {
 		for above := p; above != nil; above = above.parent {

@@ -163,7 +163,7 @@ func (v valueSet) unusual() []any {
 	}
 	switch v.kind {
 	case schema.String:
-		return v.keep(asValues(v.language().Varied(v.sizes())))
+		return v.keep(asValues(append(v.language().Varied(v.sizes()), "")))
 	case schema.Integer, schema.Fraction:
 		candidates := []any{int64(-1), int64(1000), int64(math.MaxInt32), -0.5, 1000.5}
 		set := v.numbers()

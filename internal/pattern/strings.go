@@ -14,11 +14,8 @@ func (l *Language) Strings(least, most, limit int) (found []string, complete boo
 	}
 	visible, all := l.tables()
 
-	// The empty string shows little and is often refused for other reasons, so it comes second.
-	visible.spell(max(least, 1), most, func(text string) bool {
-		collect(text)
-		return false
-	})
+	// The empty string shows little and is often refused for other reasons, so it comes late.
+	visible.spell(max(least, 1), most, collect)
 	if len(found) < limit {
 		visible.spell(least, most, collect)
 	}

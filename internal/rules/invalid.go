@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -137,7 +138,7 @@ var generatedTypeName = regexp.MustCompile(`selfType\d+`)
 func describeError(err *field.Error) string {
 	brief := *err
 	switch err.BadValue.(type) {
-	case string, bool, *bool, int, int32, int64, float64:
+	case string, apiextensions.ResourceScope, bool, *bool, int, int32, int64, float64:
 	default:
 		brief.BadValue = field.OmitValueType{} // a whole schema or list of versions
 	}

@@ -120,8 +120,8 @@ func format(node *schema.Node, slot *logic.Slot) logic.Formula {
 	}
 	between := func(least, most any) logic.Formula {
 		return logic.And(
-			slot.If(schema.Number, slot.AtLeast(logic.Rational(least), false)),
-			slot.If(schema.Number, slot.AtMost(logic.Rational(most), false)))
+			slot.If(schema.Number, slot.AtMost(logic.Rational(most), false)),
+			slot.If(schema.Number, slot.AtLeast(logic.Rational(least), false)))
 	}
 	switch node.Keywords.Type + " " + node.Keywords.Format {
 	case "integer int32":
