@@ -93,14 +93,10 @@ func (r *Repo) Checkout(commit, dir string) {
 	r.mustGit("", "--work-tree", dir, "read-tree", "--reset", "-u", commit)
 }
 
-// Clone makes dir a full clone whose origin has the given branches, with a commit checked out.
-func (r *Repo) Clone(dir, commit string, branches map[string]string) {
+// Clone makes dir a full clone with a commit checked out.
+func (r *Repo) Clone(dir, commit string) {
 	r.mustGit("", "clone", "--quiet", "--no-checkout", r.dir, dir)
-	inClone := []string{"--git-dir", filepath.Join(dir, ".git"), "--work-tree", dir}
-	for name, tip := range branches {
-		r.mustGit("", append(inClone, "update-ref", "refs/remotes/origin/"+name, tip)...)
-	}
-	r.mustGit("", append(inClone, "checkout", "--quiet", "--detach", commit)...)
+	r.mustGit("", "-C", dir, "checkout", "--quiet", "--detach", commit)
 }
 
 func (r *Repo) mustGit(input string, args ...string) string {
