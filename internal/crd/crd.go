@@ -48,7 +48,7 @@ func (c *CRD) Versions() []Version {
 	versions := make([]Version, len(c.Spec.Versions))
 	for i, own := range c.Spec.Versions {
 		version := Version{
-			Name: own.Name, Served: own.Served, Storage: own.Storage, Deprecated: own.Deprecated,
+			Name: own.Name, Served: own.Served || c.Hides(manifest.Path{"spec", "versions", strconv.Itoa(i), "served"}), Storage: own.Storage, Deprecated: own.Deprecated,
 			Columns:          slices.Concat(own.AdditionalPrinterColumns, c.Spec.AdditionalPrinterColumns),
 			SelectableFields: slices.Concat(own.SelectableFields, c.Spec.SelectableFields),
 			crd:              c, index: i,
