@@ -41,24 +41,39 @@ func (r *run) changesToCheck(ctx context.Context) ([]change, error) {
 		}
 		r.skipDeadLinks()
 	}
-	var changes []change
-	excluded := 0
+	var changes, leftOut []change
+	// Several links may lead to one file, whose own path may be left out.
+	taken := map[[2]*file]bool{}
 	for _, c := range r.differences() {
 		c = r.withoutEchoes(c)
 		switch {
-		case c.old == nil && c.new == nil || !r.scope.isAskedFor(c.path):
+		case c.old == nil && c.new == nil || !r.scope.isAskedFor(c.path) || taken[c.files()]:
 		case r.scope.admits(c.path) || c.isOfTwoNamedFiles():
-			changes = append(changes, c)
-		case !r.Policy.Includes(c.path):
-			excluded++
+			changes, taken[c.files()] = append(changes, c), true
 		default:
+			leftOut = append(leftOut, c)
+		}
+	}
+	r.explainLeftOut(slices.DeleteFunc(leftOut, func(c change) bool { return taken[c.files()] }))
+	return changes, nil
+}
+
+func (c change) files() [2]*file {
+	return [2]*file{c.old, c.new}
+}
+
+func (r *run) explainLeftOut(changes []change) {
+	excluded := 0
+	for _, c := range changes {
+		if r.Policy.Includes(c.path) {
 			r.skip(c.path, fmt.Sprintf("in a %s folder, which is left out by default", r.scope.excludedFolder(c.path)))
+		} else {
+			excluded++
 		}
 	}
 	if excluded > 0 {
 		r.note("The configuration's include and exclude leave out %d of the YAML and JSON files.", excluded)
 	}
-	return changes, nil
 }
 
 // isOfTwoNamedFiles recognises `diff OLD NEW`, whose paths need not be in the repository that the policy describes.

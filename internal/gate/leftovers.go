@@ -19,15 +19,19 @@ type departure struct {
 	madePartial *finding.Finding
 }
 
+func (r *run) departed() []*place {
+	places := make([]*place, len(r.departures))
+	for i, d := range r.departures {
+		places[i] = d.place
+	}
+	return places
+}
+
 // checkLeftovers settles the CRDs that have no partner in their own file: moves, copies, deletions and new ones.
 func (r *run) checkLeftovers(ctx context.Context) error {
 	slices.SortFunc(r.departures, func(a, b departure) int { return comparePlaces(a.place, b.place) })
 	slices.SortFunc(r.arrivals, comparePlaces)
-	departed := make([]*place, len(r.departures))
-	for i, d := range r.departures {
-		departed[i] = d.place
-	}
-	moves, unmoved, come := pairByName(departed, r.arrivals)
+	moves, unmoved, come := pairUp(r.departed(), r.arrivals)
 	movesIn, come, err := r.movesIntoPaths(ctx, come)
 	if err != nil {
 		return err
@@ -62,12 +66,7 @@ func (r *run) movesIntoPaths(ctx context.Context, arrivals []*place) (moves []pa
 	if err != nil {
 		return nil, nil, err
 	}
-	var origins []*place
-	for _, copies := range found.copies {
-		origins = append(origins, copies...)
-	}
-	slices.SortFunc(origins, comparePlaces)
-	moves, _, come = pairByName(origins, arrivals)
+	moves, _, come = pairUp(found.places, arrivals)
 	return moves, come, nil
 }
 
@@ -104,7 +103,7 @@ func (r *run) pairWithSurvivors(ctx context.Context, gone []*place) (pairs []*co
 	}
 	found, err := r.new.search(ctx, r.new.filesWhere(r.scope.admits), gone)
 	for _, p := range gone {
-		copies := found.copies[p.name]
+		copies := found.copies.of(p)
 		pairs = append(pairs, &comparison{pair: pair{old: p, new: closest(p, copies)}, survivor: len(copies) > 0})
 		leftChart[p] = len(copies) > 0 && isInTemplates(p) && !slices.ContainsFunc(copies, isInTemplates)
 	}

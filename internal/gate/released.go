@@ -30,7 +30,7 @@ func (r *run) softenUnreleased(ctx context.Context) error {
 	var pending []*comparison
 	original := map[*comparison]*comparison{}
 	for _, c := range broken {
-		released := releasedCopy(c.past(), shipped.copies[c.past().name])
+		released := releasedCopy(c.past(), shipped.copies.of(c.past()))
 		switch {
 		case shipped.unreadable[c.past().file.Path]:
 		case released == nil:
@@ -42,7 +42,7 @@ func (r *run) softenUnreleased(ctx context.Context) error {
 	}
 	return reread(ctx, pending, func(c *comparison, before, after *manifest.Document) {
 		r.compare(c, before, after)
-		if !slices.ContainsFunc(c.findings, isFailedComparison) {
+		if !slices.ContainsFunc(c.findings, isFailedComparison) && !slices.ContainsFunc(before.Templated, mayHideFields) {
 			r.soften(original[c], c.findings)
 		}
 	})
@@ -66,7 +66,7 @@ func (r *run) findInRelease(ctx context.Context, broken []*comparison) (sighting
 		oldPaths[c.past().file.Path] = true
 	}
 	found, err := release.search(ctx, release.filesWhere(func(name string) bool { return oldPaths[name] }), wanted)
-	isElsewhere := func(p *place) bool { return len(inSameFile(p, found.copies[p.name])) == 0 }
+	isElsewhere := func(p *place) bool { return len(inSameFile(p, found.copies.of(p))) == 0 }
 	if err != nil || !slices.ContainsFunc(wanted, isElsewhere) {
 		return found, err
 	}
@@ -104,4 +104,9 @@ func isBreak(f finding.Finding) bool {
 
 func isFailedComparison(f finding.Finding) bool {
 	return f.Rule == rules.OldSideUnreadable.Name || f.Rule == rules.CheckFailed.Name
+}
+
+// mayHideFields reports whether a templated part of a release could have shipped what is not seen in it.
+func mayHideFields(templated manifest.Path) bool {
+	return len(templated) > 1 && templated[0] == "spec" && (templated[1] == "versions" || templated[1] == "validation")
 }

@@ -9,9 +9,11 @@ import (
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
-// sightings is what a search found of some CRDs, by name.
+// sightings is what a search found of some CRDs.
 type sightings struct {
-	copies map[string][]*place
+	// places are sorted, and may include other CRDs that share a file with those wanted.
+	places []*place
+	copies catalogue
 	// webhooks holds the names that a patch gives a conversion webhook.
 	webhooks map[string]bool
 	// unreadable holds the paths of the files in which a copy may hide.
@@ -20,14 +22,14 @@ type sightings struct {
 
 // search looks through files of the side for CRDs of the given places' names.
 func (s *side) search(ctx context.Context, files []*file, wanted []*place) (sightings, error) {
-	found := sightings{copies: map[string][]*place{}, webhooks: map[string]bool{}, unreadable: map[string]bool{}}
+	found := sightings{webhooks: map[string]bool{}, unreadable: map[string]bool{}}
 	if len(wanted) == 0 {
 		return found, nil
 	}
 	if err := s.announce(ctx, files); err != nil {
 		return found, err
 	}
-	names := slices.Collect(maps.Keys(byName(wanted)))
+	names := slices.Collect(maps.Keys(newCatalogue(wanted).byName))
 	var mutex sync.Mutex
 	err := each(ctx, files, func(ctx context.Context, f *file) error {
 		parsed, err := f.parseIfItMayHold(ctx, names)
@@ -42,9 +44,8 @@ func (s *side) search(ctx context.Context, files []*file, wanted []*place) (sigh
 		found.add(f, parsed, places)
 		return nil
 	})
-	for _, copies := range found.copies {
-		slices.SortFunc(copies, comparePlaces)
-	}
+	slices.SortFunc(found.places, comparePlaces)
+	found.copies = newCatalogue(found.places)
 	return found, err
 }
 
@@ -60,10 +61,8 @@ func (f *file) parseIfItMayHold(ctx context.Context, names []string) (parsed *ma
 	return manifest.Parse(f.Path, data), nil
 }
 
-func (s sightings) add(f *file, parsed *manifest.File, places []*place) {
-	for _, p := range places {
-		s.copies[p.name] = append(s.copies[p.name], p)
-	}
+func (s *sightings) add(f *file, parsed *manifest.File, places []*place) {
+	s.places = append(s.places, places...)
 	for _, partial := range parsed.Partials {
 		if partial.Webhook {
 			s.webhooks[partial.Name] = true

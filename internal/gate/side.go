@@ -19,6 +19,8 @@ type side struct {
 	// each symlink's path with the file that it leads to.
 	files map[string]*file
 	links map[string]source.Entry
+	// hashes holds those of the manifests, to tell a file that only moved.
+	hashes map[string]bool
 	// targets is nil until links are followed.
 	targets map[string]string
 }
@@ -30,7 +32,7 @@ type file struct {
 }
 
 func listSide(ctx context.Context, tree source.Tree, label string) (*side, error) {
-	s := &side{tree: tree, label: label, files: map[string]*file{}, links: map[string]source.Entry{}}
+	s := &side{tree: tree, label: label, files: map[string]*file{}, links: map[string]source.Entry{}, hashes: map[string]bool{}}
 	if tree == nil {
 		return s, nil
 	}
@@ -44,6 +46,7 @@ func listSide(ctx context.Context, tree source.Tree, label string) (*side, error
 			s.links[entry.Path] = entry
 		case entry.Named || source.IsManifestName(entry.Path):
 			s.files[entry.Path] = &file{Entry: entry, side: s}
+			s.hashes[entry.Hash] = true
 		}
 	}
 	return s, nil

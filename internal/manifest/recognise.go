@@ -91,10 +91,16 @@ func nameOf(crd *node) string {
 	return cmp.Or(crd.stringAt("spec", "names", "plural"), Placeholder) + "." + cmp.Or(crd.stringAt("spec", "group"), Placeholder)
 }
 
+// Looking for more names than this takes longer than parsing.
+const namesWorthSeeking = 100
+
 // MayHold is a quick test, without parsing, of whether a file can hold a CRD or a patch with one of the names.
 func MayHold(data []byte, names []string) bool {
 	text, err := decode(data)
-	return err == nil && mayHoldCRD(text) && slices.ContainsFunc(names, func(name string) bool {
+	if err != nil || !mayHoldCRD(text) {
+		return false
+	}
+	return len(names) > namesWorthSeeking || slices.ContainsFunc(names, func(name string) bool {
 		// A template may produce the name, but then spells out the plural.
 		plural, _, _ := strings.Cut(name, ".")
 		return strings.Contains(text, plural) || strings.Contains(plural, Placeholder)

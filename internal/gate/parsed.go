@@ -1,0 +1,90 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// parsedChange is a change with what each side holds.
+type parsedChange struct {
+	change
+	before, after *manifest.File
+}
+
+func (c change) parse(ctx context.Context) (parsedChange, error) {
+	parsed := parsedChange{change: c}
+	var parser manifest.Parser
+	err := both(func() (err error) {
+		defer catch(&err)
+		parsed.before, err = c.old.parse(ctx, &parser)
+		return err
+	}, func() (err error) {
+		defer catch(&err)
+		parsed.after, err = c.new.parse(ctx, &parser)
+		return err
+	})
+	return parsed, err
+}
+
+// isMended reports whether the change makes a part of the file readable.
+func (c parsedChange) isMended() bool {
+	return len(c.before.Problems) > len(c.after.Problems)
+}
+
+func (c parsedChange) departures(gone []*place) []departure {
+	departures := make([]departure, len(gone))
+	for i, p := range gone {
+		departures[i] = departure{place: p, obscured: len(c.after.Problems) > 0}
+		isRemnant := func(partial manifest.Partial) bool { return partial.Name == p.name || partial.Name == "" }
+		if at := slices.IndexFunc(c.after.Partials, isRemnant); at >= 0 && !slices.ContainsFunc(c.before.Partials, isRemnant) {
+			remnant := c.after.Partials[at]
+			found := rules.CRDMadePartial.Finding(c.new.Path, remnant.Line, "the CRD is no longer whole: it needs spec.names and spec.versions")
+			found.CRD, found.Source = p.name, remnant.Source
+			departures[i].madePartial = &found
+		}
+	}
+	return departures
+}
+
+// unreadable reports the parts of the file that cannot be read.
+func (r *run) unreadable(c parsedChange, lostCRDs bool) []finding.Finding {
+	if c.isMended() && len(c.after.Documents) == 0 && len(c.after.Problems) == 0 && !r.new.hashes[c.old.Hash] {
+		problem := c.before.Problems[0]
+		found := rules.OldSideUnreadable.Finding(c.old.Path, problem.Line, "a CRD may be deleted, but the old file cannot be read: "+problem.Message)
+		found.OnOldSide, found.Source = true, problem.Source
+		return []finding.Finding{found}
+	}
+	var findings []finding.Finding
+	for _, problem := range c.after.Problems {
+		found := rules.FileUnreadable.Finding(c.new.Path, problem.Line, problem.Message)
+		found.Source = problem.Source
+		isMoved := c.old == nil && r.old.hashes[c.new.Hash]
+		if isMoved || !lostCRDs && len(c.before.Problems) >= len(c.after.Problems) {
+			found.Preexisting, found.Severity = true, finding.Warning
+		}
+		findings = append(findings, found)
+	}
+	return findings
+}
+
+// skipReason says why something in the file that looks like a CRD is not checked, or is "".
+func (c parsedChange) skipReason() string {
+	switch {
+	case len(c.after.Partials) > 0 && len(c.after.Documents) > 0:
+		return fmt.Sprintf("line %d only: %s", c.after.Partials[0].Line, c.after.Partials[0].Reason)
+	case len(c.after.Partials) > 0:
+		return c.after.Partials[0].Reason
+	case c.new == nil || len(c.after.Documents)+len(c.after.Problems)+len(c.before.Documents) > 0:
+		return ""
+	case c.after.Mentions:
+		return "mentions the kind, but holds no CRD"
+	case c.new.Named:
+		return "holds no CRD"
+	}
+	return ""
+}

@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+func TestOnlyChangedFilesAreReadAndOnlyOnce(t *testing.T) {
+	before := &watched{Tree: files{"a.yaml": widget, "same.yaml": gadget}}
+	after := &watched{Tree: files{"a.yaml": wide, "same.yaml": gadget}}
+	release := &watched{Tree: files{"a.yaml": narrow}}
+	mustRun(t, Options{Old: before, New: after, Released: release})
+	if got := slices.Concat(before.reads, after.reads, release.reads); !slices.Equal(got, []string{"a.yaml", "a.yaml"}) {
+		t.Errorf("read %q", got)
+	}
+}
+
+func TestIdenticalCopiesAreCheckedOnce(t *testing.T) {
+	var checks atomic.Int32
+	options := Options{Old: files{"a.yaml": widget, "b.yaml": widget}, New: files{"a.yaml": dumped, "b.yaml": dumped}}
+	result, err := newRun(options, func(pair rules.Pair) []finding.Finding {
+		checks.Add(1)
+		return rules.Check(pair)
+	}).do(t.Context())
+	if err != nil || checks.Load() != 1 {
+		t.Fatalf("got %d checks and the error %v", checks.Load(), err)
+	}
+	expectFindings(t, result, "error server-field-harmful a.yaml", "error server-field-harmful b.yaml")
+}
+
+func TestRunsRepeatAndReportProgress(t *testing.T) {
+	before, after := files{}, files{}
+	for i := range 10 {
+		before[fmt.Sprintf("old/%d.yaml", i)] = bundle(widget, gadget)
+		after[fmt.Sprintf("new/%d.yaml", i*7)] = bundle(dumped, patch)
+	}
+	var progress []int
+	first := mustRun(t, Options{Old: before, New: after, Progress: func(done, total int) { progress = append(progress, total-done) }})
+	if len(progress) != 20 || progress[19] != 0 {
+		t.Errorf("got %v files left", progress)
+	}
+	for range 5 {
+		if diff := cmp.Diff(first, mustRun(t, Options{Old: before, New: after})); diff != "" {
+			t.Fatalf("two runs differ:\n%s", diff)
+		}
+	}
+}
+
+func TestCancelledRunHasNoVerdict(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Run(ctx, Options{New: files{"a.yaml": widget}}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got the error %v", err)
+	}
+}
