@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,13 +61,10 @@ func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
 }
 
 func areFolders(oldPath, newPath string) (bool, error) {
-	oldInfo, err := os.Stat(oldPath)
-	if err != nil {
-		return false, err
-	}
-	newInfo, err := os.Stat(newPath)
-	if err != nil {
-		return false, err
+	oldInfo, oldErr := os.Stat(oldPath)
+	newInfo, newErr := os.Stat(newPath)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return false, fmt.Errorf("%w\nfor a side without CRDs, give an empty file or folder", err)
 	}
 	if oldInfo.IsDir() != newInfo.IsDir() {
 		return false, fmt.Errorf("only one of %s and %s is a folder: give two files, or two folders", oldPath, newPath)

@@ -24,7 +24,7 @@ func Annotations(w io.Writer, result *finding.Result) error {
 	}
 	for _, g := range Fold(result.Findings) {
 		if used[g.Severity]++; used[g.Severity] > annotationsPerLevel {
-			t.line("%s: %s", t.label(&g), oneLine(&g))
+			t.brief(&g)
 			continue
 		}
 		commands.IssueCommand(annotation(&g))

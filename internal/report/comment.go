@@ -14,10 +14,13 @@ var severityIcons = map[finding.Severity]string{finding.Error: "❌", finding.Wa
 func Comment(g Group) string {
 	title := fmt.Sprintf("%s **%s**\n<sub>crdgate %s</sub>\n", severityIcons[g.Severity], markdownHeadline(&g.Finding),
 		join(" · ", string(g.Severity), Code(g.Rule), Code(g.CRD), Code(g.Version), Prose(leniency(&g.Finding))))
-	return join("\n", title, explanation(&g), alsoIn(&g), collapsed("If this is deliberate", acceptance(&g)))
+	return join("\n", title, explanation(&g), alsoIn(&g), collapsed("Accept this change", acceptance(&g)))
 }
 
 func markdownHeadline(f *finding.Finding) string {
+	if f.Path == rootPath {
+		return Prose(headline(f))
+	}
 	return join(" ", Code(f.Path), Prose(f.Message))
 }
 
@@ -62,7 +65,7 @@ func acceptance(g *Group) string {
 	if entry == nil {
 		return ""
 	}
-	return "Accept it in the configuration, " + Code(defaultConfigFile) + " by default:\n\n" + Fence("yaml", entry)
+	return "If this is deliberate, add to the configuration (" + Code(defaultConfigFile) + " by default):\n\n" + Fence("yaml", entry)
 }
 
 func collapsed(summary, body string) string {

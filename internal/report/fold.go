@@ -67,3 +67,13 @@ func urgency(f *finding.Finding) int {
 	}
 	return 0
 }
+
+// splitOldNotices takes off the end of folded groups those that are too slight
+// and too old to spend a reader's time on. A third of all CRD files have some.
+func splitOldNotices(groups []Group) (others, oldNotices []Group) {
+	first := slices.IndexFunc(groups, func(g Group) bool { return g.Preexisting && g.Severity == finding.Notice })
+	if first < 0 {
+		return groups, nil
+	}
+	return groups[:first], groups[first:]
+}

@@ -23,7 +23,9 @@ func Markdown(result *finding.Result, maxBytes int) string {
 	notes := noteList(result.Notes, room/8)
 	accepted := acceptedList(Fold(result.Accepted), room/4)
 	skipped := skippedList(result.Skipped, room/16)
-	return head + notes + findingList(groups, room-len(notes)-len(accepted)-len(skipped)) + accepted + skipped
+	groups, oldNotices := splitOldNotices(groups)
+	tail := accepted + oldNoticeList(oldNotices, room/16) + skipped
+	return head + notes + findingList(groups, room-len(notes)-len(tail)) + tail
 }
 
 func summaryHead(result *finding.Result, groups []Group) string {
@@ -39,7 +41,7 @@ func summaryHead(result *finding.Result, groups []Group) string {
 	if len(groups) > 1 && groups[0].Severity != finding.Notice {
 		worst := &groups[0]
 		// Two spaces end the line in a job summary as well as in a comment.
-		head += "  \nWorst: " + join(" in ", markdownHeadline(&worst.Finding), Code(worst.CRD))
+		head += "  \n" + join(", in ", "Worst", Code(worst.CRD)) + ": " + markdownHeadline(&worst.Finding)
 	}
 	return head + "\n"
 }
@@ -81,12 +83,24 @@ func acceptedList(groups []Group, room int) string {
 	return boundedList("\n#### Accepted\n\n", items, "", room)
 }
 
+func oldNoticeList(groups []Group, room int) string {
+	items := make([]string, len(groups))
+	for i := range groups {
+		items[i] = "- " + markdownHeadline(&groups[i].Finding) + " · " + whereabouts(&groups[i]) + "\n"
+	}
+	return collapsedList(count(len(groups), "notice")+" from before this change", items, room)
+}
+
 func skippedList(skipped []finding.Skipped, room int) string {
 	items := make([]string, len(skipped))
 	for i, file := range skipped {
 		items[i] = "- " + Code(file.File) + ": " + Prose(file.Reason) + "\n"
 	}
-	return boundedList("\n<details><summary>"+count(len(skipped), "file")+" skipped</summary>\n\n", items, "\n</details>\n", room)
+	return collapsedList(count(len(skipped), "file")+" skipped", items, room)
+}
+
+func collapsedList(summary string, items []string, room int) string {
+	return boundedList("\n<details><summary>"+summary+"</summary>\n\n", items, "\n</details>\n", room)
 }
 
 // boundedList joins as many items as fit in room, and counts the rest.

@@ -59,6 +59,10 @@ func findingItem(g *Group) string {
 func whereabouts(g *Group) string {
 	places := []string{Code(place(&g.Finding, g.Version))}
 	for _, other := range otherPlaces(g) {
+		// A further version in the same file needs only its line.
+		if line, sameFile := strings.CutPrefix(other, g.File+":"); sameFile {
+			other = ":" + line
+		}
 		places = append(places, Code(other))
 	}
 	return Code(g.Rule) + " · " + strings.Join(places, ", ")

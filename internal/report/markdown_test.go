@@ -93,3 +93,18 @@ func TestHeadingSaysWhetherToWorry(t *testing.T) {
 		}
 	}
 }
+
+func TestProseKeepsCodeInOnePiece(t *testing.T) {
+	for text, want := range map[string]string{
+		"run `crdgate fix` on it":                      "run `crdgate fix` on it",
+		"with `crdgate diff`.":                         "with `crdgate diff`.",
+		"by the rule self == oldSelf":                  "by the rule `self == oldSelf`",
+		"by self.all(x, self.exists_one(y, x == y))":   "by `self.all(x, self.exists_one(y, x == y))`",
+		"maxLength is 3, and x-kubernetes-list-type":   "`maxLength` is 3, and `x-kubernetes-list-type`",
+		"a lone ` and @someone (as words are, inert).": "a lone `` ` `` and `@someone` (as words are, inert).",
+	} {
+		if got := Prose(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -5,12 +5,18 @@ import (
 	"strings"
 )
 
+// atom is a run without spaces, but for those in backticks, quotes or a call's parentheses.
+const atom = "(?:`[^`]+`|" + `"(?:[^"\\]|\\.)*"|\w\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\S)+`
+
 var (
 	backtickRun = regexp.MustCompile("`+")
-	// A token is a run without spaces, but for those inside a quoted string.
-	token = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|\S)+`)
+	// A token is an atom, or several that operators join into an expression.
+	token = regexp.MustCompile(atom + `(?: (?:[=!<>]=|&&|\|\||[<>?:+*%]) ` + atom + `)*`)
 	// GitHub makes nothing of a plain word: no mention, link, emoji or markup.
 	plainWord = regexp.MustCompile(`^\(?(?:[\pL\pN]+(?:['/-][\pL\pN]+)*'?|v?\d[\d.,]*)\)?$`)
+	// A keyword of a schema would be safe as a word, but is none.
+	keyword = regexp.MustCompile(`^x-kubernetes-|^[a-z]+[A-Z]`)
+	quoted  = regexp.MustCompile("^`([^`]+)`$")
 )
 
 // Code returns text as a Markdown code span, where it can mention no one and holds no markup.
@@ -50,14 +56,14 @@ func Prose(text string) string {
 	var parts, pending []string
 	flush := func(punctuation string) {
 		if len(pending) > 0 {
-			parts = append(parts, Code(strings.Join(pending, " "))+punctuation)
+			parts = append(parts, Code(quoted.ReplaceAllString(strings.Join(pending, " "), "$1"))+punctuation)
 			pending = nil
 		}
 	}
 	for _, word := range token.FindAllString(sentence(text), -1) {
 		bare := strings.TrimRight(word, ".,;:")
 		switch {
-		case plainWord.MatchString(bare):
+		case plainWord.MatchString(bare) && !keyword.MatchString(bare):
 			flush("")
 			parts = append(parts, word)
 		case bare == "" || bare == word:

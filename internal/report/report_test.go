@@ -110,3 +110,32 @@ func TestVerdictLine(t *testing.T) {
 		}
 	}
 }
+
+func TestOldNoticesTakeLittleRoom(t *testing.T) {
+	stub := finding.Finding{Rule: "generator-stub", Severity: finding.Notice, File: "a.yaml", Line: 3, Path: ".status", Message: "is empty", Help: "upgrade", Preexisting: true}
+	result := &finding.Result{Verdict: finding.Pass, CRDs: 1, Findings: []finding.Finding{stub}}
+	want := "notice[generator-stub]: a.yaml:3: .status is empty; already so before this change\npassed: 1 notice in 1 CRD\n"
+	if got := render(t, textWith(TextOptions{}), result); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := render(t, textWith(TextOptions{Verbose: true}), result); !strings.Contains(got, "help: upgrade") {
+		t.Errorf("--verbose shows %q", got)
+	}
+	if got := Markdown(result, 65000); !strings.Contains(got, "<summary>1 notice from before this change</summary>\n\n- `.status` is empty") || strings.Contains(got, "####") {
+		t.Errorf("the summary is %q", got)
+	}
+}
+
+func TestTheRootHasAName(t *testing.T) {
+	root := &finding.Finding{Path: ".", Message: "is now pruned"}
+	if want := "the whole object is now pruned"; headline(root) != want || markdownHeadline(root) != want {
+		t.Errorf("got %q and %q", headline(root), markdownHeadline(root))
+	}
+}
+
+func TestWitnessStartsLikeAManifest(t *testing.T) {
+	lines := yamlLines(valueNode(map[string]any{"a": 1, "metadata": 2, "kind": 3, "apiVersion": 4, "spec": 5}))
+	if got := strings.Join(lines, ", "); got != "apiVersion: 4, kind: 3, metadata: 2, a: 1, spec: 5" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
@@ -61,23 +62,32 @@ func Text(w io.Writer, result *finding.Result, options TextOptions) error {
 }
 
 func (t *textWriter) findings(groups []Group) {
-	full := len(groups)
+	full, oldNotices := groups, []Group(nil)
+	var overflow []Group
 	if !t.Verbose {
-		full = min(full, maxFullFindings)
+		full, oldNotices = splitOldNotices(groups)
+		cut := min(len(full), maxFullFindings)
+		full, overflow = full[:cut], full[cut:]
 	}
 	previous := &Group{}
 	for i := range full {
-		t.diagnostic(&groups[i], previous)
-		previous = &groups[i]
+		t.diagnostic(&full[i], previous)
+		previous = &full[i]
 	}
-	if full == len(groups) {
-		return
+	for _, g := range slices.Concat(overflow, oldNotices) {
+		t.brief(&g)
 	}
-	for i := full; i < len(groups); i++ {
-		t.line("%s: %s", t.label(&groups[i]), oneLine(&groups[i]))
+	if len(overflow) > 0 {
+		t.line("")
+		t.remark("note", count(len(overflow), "finding")+" got only one line; --verbose shows all in full")
 	}
-	t.line("")
-	t.remark("note", "the last "+count(len(groups)-full, "finding")+" got one line; --verbose shows all in full")
+	if slices.ContainsFunc(overflow, func(g Group) bool { return acceptEntry(&g) != nil }) {
+		t.remark("note", "an accept entry without path and rule takes all of a CRD's breaks at once")
+	}
+}
+
+func (t *textWriter) brief(g *Group) {
+	t.line("%s: %s", t.label(g), join("; ", oneLine(g), sentence(leniency(&g.Finding))))
 }
 
 // remarks writes what is neither a finding nor the verdict.

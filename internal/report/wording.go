@@ -15,7 +15,16 @@ const maxPlaces = 8
 // onOldSide qualifies a place that the change took away.
 const onOldSide = "before the change"
 
+// rootPath is the path of a whole custom resource, which as a subject would read like a stray full stop.
+const (
+	rootPath    = "."
+	rootSubject = "the whole object "
+)
+
 func headline(f *finding.Finding) string {
+	if f.Path == rootPath {
+		return rootSubject + f.Message
+	}
 	return strings.TrimSpace(f.Path + " " + f.Message)
 }
 

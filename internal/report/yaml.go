@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -40,7 +41,7 @@ func valueNode(value any) *yaml.Node {
 	switch value := value.(type) {
 	case map[string]any:
 		node := &yaml.Node{Kind: yaml.MappingNode}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
+		for _, key := range slices.SortedFunc(maps.Keys(value), compareKeys) {
 			node.Content = append(node.Content, stringNode(key), valueNode(value[key]))
 		}
 		return node
@@ -59,6 +60,12 @@ func valueNode(value any) *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	}
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(value)}
+}
+
+// compareKeys puts first what a manifest starts with.
+func compareKeys(a, b string) int {
+	leading := []string{"metadata", "kind", "apiVersion"}
+	return cmp.Or(slices.Index(leading, b)-slices.Index(leading, a), strings.Compare(a, b))
 }
 
 func stringNode(text string) *yaml.Node {
