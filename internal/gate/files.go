@@ -50,7 +50,7 @@ func (r *run) checkFile(ctx context.Context, c change, mayHaveMoved func(*place)
 		return err
 	}
 
-	pairs, gone, come := pairUp(placesIn(c.old, parsed.before), placesIn(c.new, parsed.after))
+	pairs, gone, come := pairUp(parsed.oldPlaces, parsed.newPlaces)
 	var comparisons []*comparison
 	var arrivals []*place
 	for _, p := range pairs {

@@ -13,7 +13,8 @@ import (
 // parsedChange is a change with what each side holds.
 type parsedChange struct {
 	change
-	before, after *manifest.File
+	before, after        *manifest.File
+	oldPlaces, newPlaces []*place
 }
 
 func (c change) parse(ctx context.Context) (parsedChange, error) {
@@ -21,11 +22,15 @@ func (c change) parse(ctx context.Context) (parsedChange, error) {
 	var parser manifest.Parser
 	err := both(func() (err error) {
 		defer catch(&err)
-		parsed.before, err = c.old.parse(ctx, &parser)
+		if parsed.before, err = c.old.parse(ctx, &parser); err == nil {
+			parsed.oldPlaces = placesIn(c.old, parsed.before)
+		}
 		return err
 	}, func() (err error) {
 		defer catch(&err)
-		parsed.after, err = c.new.parse(ctx, &parser)
+		if parsed.after, err = c.new.parse(ctx, &parser); err == nil {
+			parsed.newPlaces = placesIn(c.new, parsed.after)
+		}
 		return err
 	})
 	return parsed, err

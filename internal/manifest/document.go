@@ -18,6 +18,7 @@ type Document struct {
 	Templated []Path
 
 	root *node
+	json func() []byte
 	// offset is the number of lines above the document's section.
 	offset int
 	source *sourceText
@@ -33,13 +34,14 @@ type Quirk struct {
 }
 
 // JSON returns the document as kubectl would send it, without what a template produces.
+// All callers get the same bytes, and must not change them.
 func (d *Document) JSON() []byte {
-	return d.root.json()
+	return d.json()
 }
 
 // Digest is equal for documents that differ at most in layout and comments.
 func (d *Document) Digest() [sha256.Size]byte {
-	content := fmt.Appendf(d.JSON(), "%q", d.Templated)
+	content := fmt.Appendf(nil, "%x%q", sha256.Sum256(d.JSON()), d.Templated)
 	for _, quirk := range d.Quirks {
 		content = fmt.Appendf(content, "%q", quirk.Path)
 	}

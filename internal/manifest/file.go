@@ -88,6 +88,7 @@ func (f *File) fill(found contents, source *sourceText) {
 			APIVersion: o.root.stringAt("apiVersion"),
 			Name:       nameOf(o.root),
 			root:       o.root,
+			json:       sync.OnceValue(o.root.json),
 			offset:     o.offset,
 			source:     source,
 			inTemplate: found.isTemplate,
