@@ -3,6 +3,7 @@ package compat
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -124,6 +125,9 @@ func (s *side) isResource(root *logic.Slot) logic.Formula {
 	// A name that a template or a fault leaves empty must not make every object impossible.
 	if kind := s.crd.Spec.Names.Kind; schema.IsKind(kind) {
 		parts = append(parts, root.Field("kind").Among(kind))
+	}
+	if apiVersion := s.apiVersion(); strings.Count(apiVersion, "/") == 1 {
+		parts = append(parts, root.Field("apiVersion").Among(apiVersion))
 	}
 	return logic.And(parts...)
 }

@@ -102,7 +102,7 @@ func (c *comparison) decideFor(m mode, s suspicion) verdict {
 
 	t := &trial{comparison: c, symptom: s.symptom}
 	outcome := t.search(m, s)
-	v.sure = t.nearMiss || s.exact && alone == logic.Found && (!s.at.isConstrainedFromAbove() || s.refused == nil)
+	v.sure = t.nearMiss || s.exact && alone == logic.Found && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
 	switch {
 	case outcome == logic.Found:
 		return verdict{sure: true, witness: t.witness, example: t.example}

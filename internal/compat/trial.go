@@ -21,6 +21,8 @@ type trial struct {
 	example []any
 	// nearMiss says that an object showed the symptom, and that the old CRD refused it only for reasons elsewhere.
 	nearMiss bool
+	// contested says that the old CRD refused a list or map at the focus. The search pads long ones without checking them.
+	contested bool
 }
 
 func (t *trial) search(m mode, s suspicion) logic.Outcome {
@@ -101,7 +103,8 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 		seen.effect = finding.UpdateRefused
 		return seen, ok && was.Accepted()
 	}
-	if !was.Accepted() && (t.witness != nil || t.nearMiss || !t.isElsewhere(was, a.object)) {
+	if !was.Accepted() && !t.isElsewhere(was, a.object) {
+		t.contested = t.refused != nil && t.focus.before != nil && t.focus.before.Kinds.Has(schema.Container)
 		return sighting{}, false
 	}
 

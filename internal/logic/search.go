@@ -42,6 +42,9 @@ type Search struct {
 	depth   int
 
 	steps, refusals int
+	// trialLimit is how many combinations of values one group gets, and cutShort says that some group used them up.
+	trialLimit int
+	cutShort   bool
 	// incomplete says that some branch was left without proof that it is empty.
 	incomplete bool
 }
@@ -68,13 +71,20 @@ func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
 // Solve looks for values that satisfy goal, and offers them to accept until that takes one.
 func (s *Search) Solve(goal Formula, accept func(*Model) bool) Outcome {
 	s.accept = accept
-	switch {
-	case s.pursue(goal, reasons{}) == nil:
-		return Found
-	case s.incomplete:
-		return Unknown
+	// Glance at every shape of value before working hard on any, since most hold no answer.
+	for _, s.trialLimit = range []int{fewTrials, maxTrials} {
+		s.undoTo(0)
+		s.depth, s.choices, s.incomplete, s.cutShort = 0, nil, false, false
+		switch {
+		case s.pursue(goal, reasons{}) == nil:
+			return Found
+		case !s.incomplete:
+			return Impossible
+		case !s.cutShort || s.exhausted():
+			return Unknown
+		}
 	}
-	return Impossible
+	return Unknown
 }
 
 // pursue adds a formula to the current branch and follows the branch to its end.

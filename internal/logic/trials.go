@@ -14,8 +14,11 @@ const (
 	plainCandidates = 3
 	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
 	exhaustiveCandidates = 130
-	// maxTrials is how many combinations of values one group gets.
+	// One group gets fewTrials combinations of values in the first round, and maxTrials in the second.
+	fewTrials = 150
 	maxTrials = 20_000
+	// stepsPerEvaluation weighs running the interpreter against one step of the search.
+	stepsPerEvaluation = 10
 )
 
 // group is derived slots that share scalars, and so have to be satisfied together.
@@ -131,10 +134,10 @@ func (g *group) assignFrom(index int) bool {
 	if index == len(g.variables) {
 		return true
 	}
-	slot := g.variables[index]
+	slot, search := g.variables[index], g.model.search
 	for _, value := range g.candidates(slot, g.variables[:index]) {
-		if g.trials++; g.trials > maxTrials || g.model.search.exhausted() {
-			g.exhaustive = false
+		if g.trials++; g.trials > search.trialLimit || search.exhausted() {
+			g.exhaustive, search.cutShort = false, true
 			return false
 		}
 		g.model.chosen[slot] = value
@@ -160,7 +163,7 @@ func (g *group) fails(check *Slot) bool {
 	if check.derivation.Compute == nil {
 		return false
 	}
-	g.model.search.steps += 5
+	g.model.search.steps += stepsPerEvaluation
 	value, present := check.derivation.Compute(g.model)
 	return slices.ContainsFunc(check.facts, func(f fact) bool {
 		return present && !f.holdsFor(value) || !present && !f.granted.Has(schema.Absent)

@@ -58,6 +58,12 @@ func (v valueSet) list(limit int) (members []any, complete bool) {
 		case among:
 			spare += len(test)
 		case hasFormat:
+			if slices.ContainsFunc(v.literals, func(other literal) bool {
+				format, ok := other.test.(hasFormat)
+				return ok && format.Name == test.Name && other.inverted != l.inverted
+			}) {
+				return nil, true
+			}
 			spare += 32
 		}
 	}

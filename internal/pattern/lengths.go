@@ -2,8 +2,8 @@ package pattern
 
 import "iter"
 
-// maxLength is the longest string worth building: etcd could not store a longer one.
-const maxLength = 1 << 20
+// maxLength is the longest string worth building: etcd could not store a much longer one.
+const maxLength = 1_400_000
 
 // lengths tells, for each n, from which states exactly n more runes can end in
 // acceptance. The rows repeat sooner or later, which makes any n cheap.

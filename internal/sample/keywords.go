@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -132,42 +131,6 @@ func format(node *schema.Node, slot *logic.Slot) logic.Formula {
 		return between(math.Nextafter(-overflow, 0), math.Nextafter(overflow, 0))
 	}
 	return logic.True
-}
-
-func uniquenessSetting(node *schema.Node) string {
-	switch {
-	case node.ListType() == "map":
-		return "map with keys " + strings.Join(slices.Sorted(slices.Values(node.Keywords.XListMapKeys)), ", ")
-	case node.ListType() == "set", node.Keywords.UniqueItems:
-		return "set"
-	}
-	return ""
-}
-
-func uniqueness(node *schema.Node, slot *logic.Slot) logic.Formula {
-	if uniquenessSetting(node) == "" {
-		return logic.True
-	}
-	return slot.If(schema.Array, logic.Every(slot, func(a *logic.Slot) logic.Formula {
-		return logic.Every(slot, func(b *logic.Slot) logic.Formula {
-			if a == b {
-				return logic.True
-			}
-			return logic.Not(sameIdentity(node, a, b))
-		})
-	}))
-}
-
-// sameIdentity holds when a list would take two items for one.
-func sameIdentity(list *schema.Node, a, b *logic.Slot) logic.Formula {
-	if list.ListType() != "map" || list.Items == nil {
-		return logic.Equal(a, b)
-	}
-	var keys []logic.Formula
-	for _, key := range list.Keywords.XListMapKeys {
-		keys = append(keys, logic.Alike(a.FieldUnder(list.Items, key), b.FieldUnder(list.Items, key)))
-	}
-	return logic.And(keys...)
 }
 
 // Required holds unless the slot is an object without the field. owner is the schema that may fill it in.

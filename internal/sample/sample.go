@@ -16,7 +16,7 @@ func NewSearch(cache *logic.Cache) *logic.Search {
 // Its fields bring in their schemas when they turn out to be present themselves.
 func accepted(slot *logic.Slot) logic.Formula {
 	node := slot.Node
-	parts := []logic.Formula{ownDemands(node, node, slot)}
+	parts := []logic.Formula{ownDemands(node, node, slot), withinIdentities(node, slot)}
 	for _, name := range node.FieldNames() {
 		if node.Fields[name].HasDefault() {
 			parts = append(parts, Required(node, slot, name))

@@ -1,0 +1,130 @@
+package compat
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/crdtest"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+var (
+	firstSeed = flag.Uint64("first-seed", 1, "the first seed of the property test")
+	seeds     = flag.Uint64("seeds", 600, "how many random changes the property test tries")
+)
+
+var harmless = []Kind{RequiredWithDefault, NewFieldDefaulted, FormatIgnored, MergeStrategyChanged}
+
+// installable returns nil for a schema that a server would refuse.
+func installable(t *testing.T, schema object) *crd.CRD {
+	t.Helper()
+	c, err := crd.Load(crdtest.Document(t, crdtest.Encode(t, crdtest.WithSchema(schema))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(apiserver.ValidateCRD(c.Internal)) > 0 {
+		return nil
+	}
+	return c
+}
+
+func randomChange(t *testing.T, d dice) (before, after *crd.CRD, from, to object) {
+	t.Helper()
+	for before == nil {
+		from = d.schema(1 + d.IntN(2))
+		before = installable(t, from)
+	}
+	for after == nil {
+		for to = d.mutate(from); d.IntN(3) == 0; {
+			to = d.mutate(to)
+		}
+		after = installable(t, to)
+	}
+	return before, after, from, to
+}
+
+func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
+	var safe, broken, unproven, tried uint64
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		d := dice{rand.New(rand.NewPCG(seed, 0))}
+		before, after, from, to := randomChange(t, d)
+		if same := Compare(before, before, false); len(same) > 0 {
+			t.Errorf("seed %d: a CRD differs from itself: %+v", seed, same)
+		}
+		found := slices.DeleteFunc(Compare(before, after, false), func(d Difference) bool { return slices.Contains(harmless, d.Kind) })
+		switch {
+		case slices.ContainsFunc(found, func(d Difference) bool { return d.Witness != nil }):
+			broken++
+		case len(found) > 0:
+			unproven++
+			t.Logf("seed %d: no witness for %s %s %s\nfrom %s\nto   %s", seed, found[0].Kind, found[0].Field, found[0].Message, show(from), show(to))
+		default:
+			safe++
+			accepted, harm := lookForHarm(t, d, before, after, from)
+			if tried += accepted; harm != "" {
+				t.Errorf("seed %d: called safe, but %s\nfrom %s\nto   %s", seed, harm, show(from), show(to))
+			}
+		}
+	}
+	t.Logf("%d safe, tried with %d accepted objects; %d with a witness; %d without", safe, tried, broken, unproven)
+	// The property would hold trivially if nothing were called safe, or no object were accepted.
+	if safe < *seeds/4 || broken < *seeds/5 || tried < 10*safe || unproven > *seeds/30 {
+		t.Error("these proportions leave the property untested")
+	}
+}
+
+func lookForHarm(t *testing.T, d dice, before, after *crd.CRD, schema object) (accepted uint64, harm string) {
+	t.Helper()
+	was, is := endpointOf(t, before), endpointOf(t, after)
+	var stored object
+	for range 100 {
+		sent := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": d.valueOrNull(schema)}
+		if d.IntN(20) == 0 {
+			delete(sent, "spec")
+		}
+		old := was.Create(sent)
+		if !old.Accepted() {
+			continue
+		}
+		accepted++
+		// Reading through the old schema takes out the new fields that have defaults, which are no break.
+		switch now := is.Create(sent); {
+		case !now.Accepted():
+			return accepted, fmt.Sprintf("%s is refused: %v %v", show(sent["spec"]), now.Errors, now.Unknown)
+		case !logic.SameValue(withoutNewFields(now.Object, before.Versions()[0]), old.Object):
+			return accepted, fmt.Sprintf("%s reads back as %s, not %s", show(sent["spec"]), show(now.Object["spec"]), show(old.Object["spec"]))
+		case stored != nil && was.Update(stored, sent).Accepted() && !is.Update(stored, sent).Accepted():
+			return accepted, fmt.Sprintf("the update from %s to %s is refused", show(stored["spec"]), show(sent["spec"]))
+		}
+		stored = old.Object
+	}
+	return accepted, ""
+}
+
+func withoutNewFields(value object, old crd.Version) object {
+	pruning.Prune(value, schema.Root(old.Schema, false).Structural(), true)
+	return value
+}
+
+func endpointOf(t *testing.T, c *crd.CRD) *apiserver.Endpoint {
+	t.Helper()
+	endpoint, err := apiserver.NewEndpoint(c.Internal, "v1", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return endpoint
+}
+
+func show(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crdgate/crdgate/internal/crdtest"
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+func check(t testing.TB, before, after []byte) []finding.Finding {
+	t.Helper()
+	return Check(Pair{Old: crdtest.Document(t, before), New: crdtest.Document(t, after)})
+}
+
+// brief is a finding as the fixtures write it.
+func brief(f finding.Finding) string {
+	proof := string(f.Proof)
+	if f.Witness != nil {
+		proof = string(f.Witness.Effect)
+	}
+	return strings.Join(strings.Fields(fmt.Sprint(f.Rule, " ", f.Path, " ", proof)), " ")
+}
+
+func expectBriefs(t *testing.T, findings []finding.Finding, want ...string) {
+	t.Helper()
+	var got []string
+	for _, f := range findings {
+		got = append(got, brief(f))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+		for _, f := range findings {
+			t.Log(f.Line, f.Message, f.Witness)
+		}
+	}
+}
+
+func breaks(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Category != finding.Breaking })
+}
+
+func TestChanges(t *testing.T) {
+	for _, change := range crdtest.Changes(t) {
+		t.Run(change.Name, func(t *testing.T) {
+			expectBriefs(t, check(t, change.Old, change.New), change.Want...)
+		})
+	}
+}
+
+func TestCases(t *testing.T) {
+	// No object shows these effects, so the rule has to.
+	ruleOfEffect := map[string]string{
+		"crd-update-refused": "crd-update-refused", "merge-changed": "merge-strategy-changed", "client-visible": "client-name-changed",
+	}
+	for _, c := range crdtest.Cases(t) {
+		t.Run(c.Name, func(t *testing.T) {
+			found := breaks(check(t, c.Old, c.New))
+			if c.Verdict == "safe" {
+				expectBriefs(t, found)
+				return
+			}
+			if len(found) != 1 {
+				t.Fatalf("want one break, got %+v", found)
+			}
+			want := finding.Finding{Rule: found[0].Rule, Path: cmp.Or(c.Path, found[0].Path), Proof: finding.Proof(c.Effect)}
+			if rule, ok := ruleOfEffect[c.Effect]; ok {
+				want.Rule, want.Proof = rule, finding.BySchema
+			}
+			expectBriefs(t, found, brief(want))
+		})
+	}
+}
+
+func TestNoCRDBreaksItself(t *testing.T) {
+	for _, pair := range crdtest.Pairs(t) {
+		t.Run(pair.Name, func(t *testing.T) {
+			expectBriefs(t, breaks(check(t, pair.Old, pair.Old)))
+			expectBriefs(t, breaks(check(t, pair.New, pair.New)))
+		})
+	}
+}

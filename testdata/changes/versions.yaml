@@ -1,0 +1,144 @@
+- name: a limit on the name
+  old: {versions: [&bare {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}
+  new:
+    versions:
+    - {<<: *bare, schema: {openAPIV3Schema: {type: object, properties: {metadata: {type: object, properties: {name: {type: string, maxLength: 63}}}}}}}
+  want: [bound-tightened .metadata.name rejected]
+- name: a singleton
+  old: {versions: [*bare]}
+  new:
+    versions:
+    - {<<: *bare, schema: {openAPIV3Schema: {type: object, x-kubernetes-validations: [{rule: "self.metadata.name == 'cluster'"}]}}}
+  want: [cel-rule-tightened . rejected]
+- name: what every resource has is spelt out
+  old: {versions: [*bare]}
+  new:
+    versions:
+    - <<: *bare
+      schema:
+        openAPIV3Schema:
+          type: object
+          required: [apiVersion, kind, metadata]
+          properties:
+            apiVersion: {type: string, enum: [example.com/v1]}
+            kind: {type: string, enum: [Widget]}
+            metadata: {type: object, properties: {name: {type: string, maxLength: 253}}}
+- name: a break in two versions that share a schema
+  old:
+    versions:
+    - &v1 {name: v1, served: true, storage: true, schema: &full {openAPIV3Schema: {type: object, properties: {a: {type: string}, b: {type: string}}}}}
+    - &v2 {name: v2, served: true, storage: false, schema: *full}
+  new:
+    versions:
+    - {<<: *v2, schema: &short {openAPIV3Schema: {type: object, properties: {a: {type: string}}}}}
+    - {<<: *v1, schema: *short}
+  want: [field-removed .b pruned, field-removed .b pruned]
+- name: a field goes from a storage version that is not served
+  old: {versions: [{<<: *v1, served: false}, *v2]}
+  new: {versions: [{<<: *v1, served: false, schema: *short}, *v2]}
+  want: [storage-changes-objects .b pruned]
+- name: a field goes that storage never kept
+  old: {versions: [{<<: *v1, schema: *short}, *v2]}
+  new: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: *short}]}
+  want: [field-removed .b schema]
+- name: the new storage version has a default
+  old: {versions: [*v1]}
+  new:
+    versions:
+    - {<<: *v1, storage: false}
+    - {<<: *v2, storage: true, schema: &defaulted {openAPIV3Schema: {type: object, properties: {a: {type: string, default: x}, b: {type: string}}}}}
+  want: [storage-version-moved, storage-changes-objects .a defaulted]
+- name: the old storage version had a default
+  old: {versions: [{<<: *v1, schema: *defaulted}, *v2]}
+  new: {versions: [{<<: *v1, schema: *defaulted, storage: false}, {<<: *v2, storage: true}]}
+  want: [storage-version-moved, storage-changes-objects .a defaulted]
+- name: a webhook converts to the new storage version
+  old: {versions: [*v1]}
+  new:
+    conversion: &webhook {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: convert, namespace: default}}}}
+    versions: [{<<: *v1, storage: false}, {<<: *v2, storage: true, schema: *short}]
+  want: [storage-version-moved]
+- name: a new version has more than storage
+  old: {versions: [{<<: *v1, schema: *short}]}
+  new: {versions: [{<<: *v1, schema: *short}, *v2]}
+  want: [storage-prunes-new-version]
+- name: the webhook goes
+  old: {conversion: *webhook, versions: [*v1, *v2]}
+  new: {versions: [*v1, *v2]}
+  want: [conversion-webhook-removed schema]
+- name: the webhook goes with the last unserved version
+  old: {conversion: *webhook, versions: [*v1, {<<: *v2, served: false}]}
+  new: {versions: [*v1]}
+  want: [unserved-version-dropped]
+- name: a deprecated version goes
+  old: {versions: [*v1, {<<: *v2, deprecated: true}]}
+  new: {versions: [*v1]}
+  want: [deprecated-version-removed unserved]
+- name: a deprecated storage version is no longer served
+  old: {versions: [{<<: *v1, deprecated: true}, *v2]}
+  new: {versions: [{<<: *v1, deprecated: true, served: false}, *v2]}
+  want: [version-removed unserved]
+- name: a version is served again
+  old: {versions: [*v1, {<<: *v2, served: false}]}
+  new: {versions: [*v1, {<<: *v2, schema: *short}]}
+- name: scale is added
+  old:
+    versions:
+    - &scalable
+      <<: *v1
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec: {type: object, properties: {replicas: {type: integer}, size: {type: integer, minimum: 0, format: int32}}}
+            status: {type: object, properties: {size: {type: integer, minimum: 0, format: int32}}}
+  new: {versions: [{<<: *scalable, subresources: {scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.size}}}]}
+  want: [subresource-added .spec.replicas rejected]
+- name: scale is added to counts that already fit
+  old: {versions: [*scalable]}
+  new: {versions: [&scaled {<<: *scalable, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}}]}
+- name: scale is removed
+  old: {versions: [*scaled]}
+  new: {versions: [*scalable]}
+  want: [subresource-removed unserved]
+- name: scale reads another field
+  old: {versions: [{<<: *scalable, subresources: {scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.size}}}]}
+  new: {versions: [*scaled]}
+  want: [client-name-changed schema]
+- name: a status subresource for a schema without status
+  old: {versions: [*v1]}
+  new: {versions: [{<<: *v1, subresources: {status: {}}}]}
+- name: a break in a status subresource
+  old: {versions: [{<<: *scalable, subresources: {status: {}}}]}
+  new:
+    versions:
+    - <<: *v1
+      subresources: {status: {}}
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec: {type: object, properties: {replicas: {type: integer}, size: {type: integer}}}
+            status:
+              type: object
+              required: [size]
+              properties: {size: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}}
+  want: [transition-rule-tightened .status.size update-refused, required-added .status.size rejected]
+- name: names and columns go
+  old:
+    names: {kind: Widget, plural: widgets, listKind: Widgets, categories: [all]}
+    versions: [{<<: *v1, additionalPrinterColumns: [{name: A, type: string, jsonPath: .a}, {name: Bee, type: string, jsonPath: .b}]}]
+  new: {versions: [{<<: *v1, additionalPrinterColumns: [{name: BEE, type: string, jsonPath: .b}]}]}
+  want: [printer-column-removed, client-name-changed schema, client-name-changed schema]
+- name: an old side that no server would install has no witness
+  before: {type: object, properties: {a: {type: string}, b: {type: array, uniqueItems: true, items: {type: string}}}}
+  after: {type: object, properties: {b: {type: array, items: {type: string}}}}
+  want: [field-removed .spec.a schema]
+- name: an old side without types is still compared
+  before: {properties: {a: {type: string, pattern: '^(a|b)$'}}}
+  after: {type: object, properties: {a: {type: string, pattern: '^a$'}}}
+  want: [type-changed .spec schema, pattern-narrowed .spec.a schema]
+- name: a keyword that nothing reasons about
+  before: {type: object}
+  after: {type: object, patternProperties: {'^a': {type: string}}}
+  want: [crd-invalid .spec]
