@@ -59,10 +59,22 @@ func (d diagnosticWriter) snippet() {
 		d.underline(d.source(g.Line, "|", g.Source), "")
 		return
 	}
+	if isEdit(g.OldSource, g.Source) {
+		d.source(g.OldLine, "-", g.OldSource)
+		d.underline(d.source(g.Line, "+", g.Source), "")
+		return
+	}
 	if g.Source != "" {
 		d.source(g.Line, "|", g.Source)
 	}
 	d.underline(d.source(g.OldLine, "-", g.OldSource), " was here in "+sentence(cmp.Or(g.OldFile, "the old file")))
+}
+
+// isEdit reports whether two lines give one key different values, as when a value leaves a list in brackets.
+func isEdit(before, after string) bool {
+	before, after = strings.TrimSpace(before), strings.TrimSpace(after)
+	key := leadingKey.FindString(before)
+	return key != "" && key == leadingKey.FindString(after) && before != after
 }
 
 // source writes a line without its indentation, which in a schema can fill the screen, and returns what it showed.
