@@ -12,7 +12,7 @@ var severityIcons = map[finding.Severity]string{finding.Error: "❌", finding.Wa
 // Comment returns the Markdown of a review comment on a group. It names no line
 // of its own place, so it stays the same while the lines around it move.
 func Comment(g Group) string {
-	title := fmt.Sprintf("%s **%s**\n<sub>crdgate %s</sub>\n", severityIcons[g.Severity], markdownHeadline(&g.Finding),
+	title := fmt.Sprintf("%s **%s**\n\n<sub>crdgate %s</sub>\n", severityIcons[g.Severity], markdownHeadline(&g.Finding),
 		join(" · ", string(g.Severity), Code(g.Rule), Code(g.CRD), Code(g.Version), Prose(leniency(&g.Finding))))
 	return join("\n", title, explanation(&g), alsoIn(&g), collapsed("Accept this change", acceptance(&g)))
 }
