@@ -135,7 +135,7 @@ func (d dice) rule(self string, node object, depth int) string {
 		return fmt.Sprintf("%s %s %d.5", self, order, d.small())
 	case node["type"] == "boolean":
 		return pick(d, self, "!"+self)
-	case node["type"] == "array":
+	case node["type"] == "array" && node["items"] != nil:
 		item := fmt.Sprint("x", len(self))
 		condition := d.rule(item, node["items"].(object), 0)
 		return pick(d, size, fmt.Sprintf("%s.%s(%s, %s)", self, pick(d, "all", "exists", "exists_one"), item, condition),
@@ -159,7 +159,7 @@ func (d dice) mutate(root object) object {
 	switch roll := d.IntN(10); {
 	case roll < 5:
 		d.constrain(node)
-	case roll < 7:
+	case roll < 7 && len(node) > 0:
 		delete(node, pick(d, slices.Sorted(maps.Keys(node))...))
 	case roll < 8 && fields != nil:
 		delete(fields, pick(d, names...))

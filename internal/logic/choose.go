@@ -17,7 +17,9 @@ const (
 	// A constraint is cheaper than a value, so that witnesses stay small.
 	oneConstraint = 1
 	oneValue      = 100
-	refuted       = math.MaxInt32
+	// Most computations never fail, and looking for inputs on which they do would use up the budget.
+	failingComputation = 1000
+	refuted            = math.MaxInt32
 )
 
 // takeChoice removes the choice with the fewest open alternatives, so that dead ends show early.
@@ -98,7 +100,9 @@ func (l literal) cost() int {
 		return satisfied
 	case !slot.kinds.Has(l.granted | l.tested):
 		return refuted
-	case !slot.present && !l.granted.Has(schema.Absent):
+	case slot.derivation != nil && l.granted|l.tested == schema.Absent:
+		return failingComputation
+	case slot.derivation == nil && !slot.present && !l.granted.Has(schema.Absent):
 		return oneValue
 	}
 	if value, ok := slot.fixedValue(); ok {
