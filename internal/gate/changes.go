@@ -13,6 +13,10 @@ type change struct {
 	old, new *file
 }
 
+func (c change) size() int64 {
+	return c.old.size() + c.new.size()
+}
+
 // differences returns every changed path, sorted. A file that the user named always counts as changed.
 func (r *run) differences() []change {
 	var changes []change

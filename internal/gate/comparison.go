@@ -28,6 +28,15 @@ func (p pair) either() *place {
 	return cmp.Or(p.new, p.old)
 }
 
+// past returns the old side, or the new one of a CRD that has none.
+func (p pair) past() *place {
+	return cmp.Or(p.old, p.new)
+}
+
+func (p pair) size() int64 {
+	return p.past().share + p.either().share
+}
+
 // compare sets the comparison's findings.
 func (r *run) compare(c *comparison, before, after *manifest.Document) {
 	c.findings = r.checkOnce(c.pair, rules.Pair{

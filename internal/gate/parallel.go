@@ -5,17 +5,28 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 )
 
-// each works on the items in order, as many at once as there are processors, and stops at the first error.
-func each[T any](ctx context.Context, items []T, work func(context.Context, T) error) error {
+// bytesAtOnce bounds memory on a machine with many processors: checking a text takes about 30 times its size.
+const bytesAtOnce = 6 << 20
+
+// job is an item of work that knows how many bytes of text it is about.
+type job interface{ size() int64 }
+
+// each works on the jobs in order, as many at once as the processors and
+// bytesAtOnce allow, and stops at the first error.
+func each[T job](ctx context.Context, jobs []T, work func(context.Context, T) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
+	room := semaphore.NewWeighted(bytesAtOnce)
+	for _, item := range jobs {
 		group.Go(func() error {
-			if err := groupCtx.Err(); err != nil {
+			size := min(item.size(), bytesAtOnce)
+			if err := room.Acquire(groupCtx, size); err != nil {
 				return err
 			}
+			defer room.Release(size)
 			return work(groupCtx, item)
 		})
 	}

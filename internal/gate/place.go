@@ -13,7 +13,9 @@ import (
 type place struct {
 	file *file
 	// position is the index among the file's documents.
-	position         int
+	position int
+	// share is an even part of the file's size.
+	share            int64
 	name, apiVersion string
 	digest           [sha256.Size]byte
 	// kind is the custom resource's. It stands in for a name that a template produces.
@@ -27,7 +29,7 @@ func placesIn(f *file, parsed *manifest.File) []*place {
 		value, _ := doc.Value(manifest.Path{"spec", "names", "kind"})
 		kind, _ := value.(string)
 		places[i] = &place{
-			file: f, position: i,
+			file: f, position: i, share: f.Size / int64(len(places)),
 			name: doc.Name, apiVersion: doc.APIVersion, digest: doc.Digest(),
 			kind: kind, isNameTemplated: strings.Contains(doc.Name, manifest.Placeholder),
 		}

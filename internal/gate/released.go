@@ -48,11 +48,6 @@ func (r *run) softenUnreleased(ctx context.Context) error {
 	})
 }
 
-// past returns the old side, or the new one of a CRD that has none.
-func (p pair) past() *place {
-	return cmp.Or(p.old, p.new)
-}
-
 // findInRelease looks for each CRD at its old path, and through the whole release only if one is not there.
 func (r *run) findInRelease(ctx context.Context, broken []*comparison) (sightings, error) {
 	release, err := listSide(ctx, r.Released, "release "+r.ReleaseName)

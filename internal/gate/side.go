@@ -107,6 +107,13 @@ func (s *side) read(ctx context.Context, entry source.Entry) ([]byte, error) {
 	return data, nil
 }
 
+func (f *file) size() int64 {
+	if f == nil {
+		return 0
+	}
+	return f.Size
+}
+
 func (f *file) isOversized() bool {
 	return f.Size > manifest.MaxFileSize
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -60,5 +61,26 @@ func TestCancelledRunHasNoVerdict(t *testing.T) {
 	cancel()
 	if _, err := Run(ctx, Options{New: files{"a.yaml": widget}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+type sizedJob int64
+
+func (j sizedJob) size() int64 { return int64(j) }
+
+func TestLargeJobsDoNotRunTogether(t *testing.T) {
+	var running atomic.Int32
+	err := each(t.Context(), slices.Repeat([]sizedJob{bytesAtOnce * 2 / 3, bytesAtOnce * 2}, 20), func(context.Context, sizedJob) error {
+		defer running.Add(-1)
+		running.Add(1)
+		for range 1000 {
+			if runtime.Gosched(); running.Load() > 1 {
+				return errors.New("two ran at once")
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
