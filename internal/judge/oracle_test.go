@@ -1,0 +1,74 @@
+package judge
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/crdgate/crdgate/internal/crdtest"
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// replayEach calls what `oracle.py replay` calls, on one server for all claims.
+const replayEach = `
+import concurrent.futures, dataclasses, json, sys, oracle
+def replay(claim):
+    try:
+        return dataclasses.asdict(server.replay(claim["Old"], claim["New"], claim["witness"]["object"], claim["witness"].get("update")))
+    except oracle.OracleError as error:
+        return {"unasked": str(error)}
+with oracle.Server() as server, concurrent.futures.ThreadPoolExecutor(16) as pool:
+    json.dump(list(pool.map(replay, json.load(sys.stdin))), sys.stdout)
+`
+
+// With -v, this prints the figures of docs/breaking.md.
+func TestSeparateServerConfirmsTheWitnesses(t *testing.T) {
+	if os.Getenv("K8S_BIN") == "" {
+		t.Skip("set K8S_BIN to a folder with kube-apiserver and etcd")
+	}
+	for name, claims := range map[string][]claim{"fixtures": fixtureClaims(t), "history": realClaims(t)} {
+		confirmed := 0
+		for i, outcome := range askOracle(t, claims) {
+			c := claims[i]
+			switch {
+			case outcome.OldError == "" && outcome.Effects[c.Witness.Effect] != "":
+				confirmed++
+			case outcome.Unasked != "" || outcome.Effects["crd-update-refused"] != "":
+				t.Logf("%s: cannot be replayed: %.200s%.200s", c.Name, outcome.Unasked, outcome.Effects["crd-update-refused"])
+			case slices.ContainsFunc([]string{"format int32", "format float"}, func(text string) bool { return strings.Contains(c.Witness.Detail, text) }):
+				t.Logf("%s: only newer servers enforce this format", c.Name)
+			default:
+				t.Errorf("%s: want %s, got %+v", c.Name, c.Witness.Effect, outcome)
+			}
+		}
+		t.Logf("%s: %d of %d witnesses confirmed", name, confirmed, len(claims))
+	}
+}
+
+type outcome struct {
+	OldError string `json:"old_error"`
+	Effects  map[finding.Effect]string
+	Unasked  string
+}
+
+func askOracle(t *testing.T, claims []claim) (outcomes []outcome) {
+	t.Helper()
+	input, err := json.Marshal(claims)
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := exec.CommandContext(t.Context(), "python3", "-B", "-c", replayEach)
+	command.Dir, command.Stdin, command.Stderr = crdtest.Shared(t, "tools"), bytes.NewReader(input), t.Output()
+	output, err := command.Output()
+	if err == nil {
+		err = json.Unmarshal(output, &outcomes)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcomes
+}

@@ -1,0 +1,148 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+func TestServerConfirmsTheWitnessesOfOurFixtures(t *testing.T) {
+	replayAll(t, fixtureClaims(t))
+}
+
+func TestServerRefutesAFalseWitness(t *testing.T) {
+	api := startServer(t)
+	claims := fixtureClaims(t)
+	var group sync.WaitGroup
+	for i, effect := range []finding.Effect{finding.Unserved, finding.Rejected, finding.Pruned, finding.Defaulted, finding.UpdateRefused} {
+		c := claims[slices.IndexFunc(claims, func(c claim) bool { return c.Witness.Effect == effect })]
+		c.New = c.Old
+		group.Go(func() {
+			if err := (stage{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); !errors.Is(err, errNotShown) {
+				t.Errorf("%s against an unchanged CRD: got %v", c.Name, err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// replayAll works on many claims at once, since the server holds back each CRD's first create for two seconds.
+func replayAll(t *testing.T, claims []claim) {
+	t.Helper()
+	api := startServer(t)
+	var group sync.WaitGroup
+	for i, c := range claims {
+		group.Go(func() {
+			if err := (stage{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); err != nil {
+				t.Errorf("%s: %v\n%.400s", c.Name, err, fmt.Sprint(c.Witness))
+			}
+		})
+	}
+	group.Wait()
+	t.Logf("replayed %d witnesses", len(claims))
+}
+
+var errNotShown = errors.New("the server does not show the effect")
+
+func (s stage) replay(ctx context.Context) error {
+	if err := s.install(ctx, s.Old, "old"); err != nil {
+		return err
+	}
+	was, err := s.create(ctx, s.Witness.Object, false)
+	if err == nil && s.Witness.Update != nil {
+		if _, err = s.update(ctx, s.Witness.Update); err == nil {
+			_, err = s.create(ctx, s.Witness.Object, false)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the old CRD refuses the witness: %w", err)
+	}
+	if err := s.install(ctx, s.New, "new"); err != nil {
+		return err
+	}
+
+	var shown bool
+	switch s.Witness.Effect {
+	case finding.Unserved:
+		_, subresource, _ := strings.Cut(s.Witness.Detail, "/"+s.text("spec", "names", "plural"))
+		_, err = s.get(ctx, s.objectPath()+subresource)
+		shown = apierrors.IsNotFound(err)
+	case finding.Rejected:
+		_, err = s.create(ctx, s.Witness.Object, true)
+		shown = s.isQuoted(err)
+	case finding.UpdateRefused:
+		_, err = s.update(ctx, s.Witness.Update)
+		shown = s.isQuoted(err)
+	case finding.Pruned, finding.Defaulted:
+		stored, _ := s.get(ctx, s.objectPath())
+		created, _ := s.create(ctx, s.Witness.Object, true)
+		shown = s.isAltered(was, stored) || s.isAltered(was, created)
+	}
+	if !shown {
+		return errors.Join(errNotShown, err)
+	}
+	return nil
+}
+
+// isQuoted reports whether the server refused the object in the words that the witness gives.
+func (s stage) isQuoted(err error) bool {
+	first, _, _ := strings.Cut(s.Witness.Detail, "; ")
+	first, _, _ = strings.Cut(first, " (kubectl writes")
+	return apierrors.IsInvalid(err) && strings.Contains(err.Error(), first)
+}
+
+// isAltered reports whether an object reads back differently at the finding's path, in the way that the witness says.
+func (s stage) isAltered(was, now object) bool {
+	if now == nil {
+		return false
+	}
+	sent, before, after := leaves(s.Witness.Object), leaves(was), leaves(now)
+	for _, side := range []map[leaf]string{before, after} {
+		for at := range side {
+			_, wasSent := sent[at]
+			_, isThere := after[at]
+			if before[at] != after[at] && at.isUnder(s.Path) && (wasSent && !isThere) == (s.Witness.Effect == finding.Pruned) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// leaf is a path in an object. pattern has [*] for its indexes.
+type leaf struct{ path, pattern string }
+
+func (l leaf) isUnder(field string) bool {
+	prefix, _, _ := strings.Cut(field, ".*")
+	return strings.HasPrefix(l.pattern, prefix) && !strings.HasPrefix(l.path, ".metadata") && l.path != ".apiVersion"
+}
+
+func leaves(root object) map[leaf]string {
+	found := map[leaf]string{}
+	var walk func(at leaf, value any)
+	walk = func(at leaf, value any) {
+		found[at] = fmt.Sprintf("%T", value)
+		switch value := value.(type) {
+		case object:
+			for key, field := range value {
+				walk(leaf{at.path + "." + key, at.pattern + "." + key}, field)
+			}
+		case []any:
+			for i, item := range value {
+				walk(leaf{fmt.Sprintf("%s[%d]", at.path, i), at.pattern + "[*]"}, item)
+			}
+		default:
+			found[at] = fmt.Sprintf("%#v", value)
+		}
+	}
+	walk(leaf{}, root)
+	return found
+}
