@@ -48,6 +48,13 @@ func TestHelmTemplates(t *testing.T) {
 		"an included conversion and a break": inBoth(scopeLine, scopeLine+"  {{- include \"conversion\" . | nindent 2 }}\n", unchecked, removed),
 		"a conditional version and a break":  inBoth("  - name: v1\n", guarded(secondVersion)+"  - name: v1\n", unchecked, removed),
 
+		"the spec goes into an include": change(widget, widget[:strings.Index(widget, "  group")]+"  {{- include \"spec\" . | nindent 2 }}\n", unchecked),
+		"a conditional requirement":     change(widget, widget+guarded("        required: [size]\n"), unchecked),
+		"a conditional rule":            change(widget, widget+"        x-kubernetes-validations:\n"+guarded("        - rule: has(self.size)\n"), unchecked),
+		"a break in a conditional field": change(
+			edit(widget, sizeLines, guarded(sizeLines+"            maximum: 9\n")),
+			edit(widget, sizeLines, guarded(sizeLines+"            maximum: 5\n")),
+			unchecked, "error bound-tightened"),
 		"a field becomes conditional":     change(widget, edit(widget, sizeLines, guarded(sizeLines)), unchecked),
 		"a field goes into an include":    change(widget, edit(widget, sizeLines, "          {{- include \"size\" . | nindent 10 }}\n"), unchecked),
 		"the versions go into an include": change(widget, widget[:strings.Index(widget, "  - name")]+"  {{- toYaml .Values.versions | nindent 2 }}\n", unchecked),

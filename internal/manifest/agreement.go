@@ -8,7 +8,8 @@ import (
 var templated = &node{kind: templatedNode}
 
 // agreement returns what two renderings of a value have in common, with the rest marked.
-func agreement(a, b *node) *node {
+// The value stands under key, which is "" for a list item.
+func agreement(key string, a, b *node) *node {
 	switch {
 	case a.isNull() && b.isCollection():
 		a = &node{kind: b.kind}
@@ -24,7 +25,7 @@ func agreement(a, b *node) *node {
 	for _, e := range a.entries {
 		i := counterpart(e, others, a.kind)
 		if i < 0 {
-			merged.addConditional(e)
+			merged.addConditional(key, e)
 			continue
 		}
 		merged.entries = append(merged.entries, sharedEntry(e, others[i]))
@@ -33,7 +34,7 @@ func agreement(a, b *node) *node {
 		others = others[1:]
 	}
 	for _, e := range others {
-		merged.addConditional(e)
+		merged.addConditional(key, e)
 	}
 	if merged.kind == listNode && len(others) > 0 {
 		slices.SortStableFunc(merged.entries, func(a, b entry) int { return cmp.Compare(a.line, b.line) })
@@ -58,7 +59,7 @@ func counterpart(e entry, others []entry, parent nodeKind) int {
 }
 
 func sharedEntry(a, b entry) entry {
-	a.value = agreement(a.value, b.value)
+	a.value = agreement(a.key, a.value, b.value)
 	if a.line != b.line || b.until == 0 {
 		a.until = 0
 	}
@@ -69,11 +70,16 @@ func sharedEntry(a, b entry) entry {
 	return a
 }
 
-// addConditional adds an entry that only some renderings have. A collection keeps
-// its content, which is then checked as it is when its condition holds.
-func (n *node) addConditional(e entry) {
+// restrictions are the schema keywords that hold a collection and restrict or change a value.
+var restrictions = []string{"required", "enum", "default", "allOf", "anyOf", "oneOf", "not", "x-kubernetes-validations", "x-kubernetes-list-map-keys"}
+
+// addConditional adds an entry that only some renderings have to the value of key.
+// A part such as a field or a version keeps its content, since whoever has it can be
+// broken by a change to it. A restriction that may or may not hold is unknown.
+func (n *node) addConditional(key string, e entry) {
+	isPart := key == "properties" || key == "versions" || n.kind == mappingNode && !slices.Contains(restrictions, e.key)
 	switch {
-	case e.value.isCollection():
+	case isPart && e.value.isCollection():
 		e.value = e.value.clone()
 		e.value.open = true
 	case n.kind == listNode:

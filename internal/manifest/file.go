@@ -111,10 +111,7 @@ func partial(doc *Document) Partial {
 		Webhook: doc.root.stringAt("spec", "conversion", "strategy") == "Webhook" || doc.root.at("spec", "conversion").holds(isTemplated),
 		Reason:  "a patch, not a whole CRD",
 	}
-	switch spec := doc.root.at("spec"); {
-	case isTemplated(spec):
-		found.Reason = "a template produces the CRD's spec"
-	case len(spec.entries) == 0 && (doc.root.has("spec") || doc.root.has("status")):
+	if len(doc.root.at("spec").entries) == 0 && (doc.root.has("spec") || doc.root.has("status")) {
 		found.Reason = "a stub or a test's assertion, not a whole CRD"
 	}
 	return found

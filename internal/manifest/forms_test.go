@@ -140,7 +140,6 @@ func TestWhatIsNoWholeCRD(t *testing.T) {
 		"metadata patch":     {head, "a patch", false},
 		"versions patch":     {head + "spec:\n  versions:\n  - name: v1\n", "a patch", false},
 		"assertion":          {head + "status:\n  storedVersions: [v1]\n", "assertion", false},
-		"included spec":      {head + "spec:\n  {{- .Files.Get \"spec.yaml\" | nindent 2 }}\n", "a template produces", false},
 		"head of a template": {"{{- if .Values.a }}\n" + head, "a piece of a template", false},
 		"patch target":       {text: "patches:\n- target:\n    kind: CustomResourceDefinition\n"},
 		"list of targets":    {text: "- kind: CustomResourceDefinition\n  path: spec/conversion\n"},

@@ -57,8 +57,9 @@ func apiVersionByShape(crd *node) string {
 	return v1
 }
 
+// isWhole gives a template the credit for what its spec lacks, since patches are not templates.
 func isWhole(crd *node) bool {
-	return crd.has("spec", "names") && (crd.has("spec", "versions") || crd.has("spec", "version"))
+	return isTemplated(crd.at("spec")) || crd.has("spec", "names") && (crd.has("spec", "versions") || crd.has("spec", "version"))
 }
 
 var (

@@ -106,7 +106,7 @@ func (v *variants) add(crd *node) {
 	}
 	id := identity{line: crd.child("kind").line, apiVersion: crd.stringAt("apiVersion"), name: nameOf(crd)}
 	if i, ok := v.index[id]; ok {
-		v.crds[i] = agreement(v.crds[i], crd)
+		v.crds[i] = agreement("", v.crds[i], crd)
 		return
 	}
 	v.index[id] = len(v.crds)
