@@ -55,7 +55,7 @@ var (
 	wide   = widget + "          shape:\n            type: string\n"
 	dumped = edit(widget, nameLine, nameLine+"  uid: abc\n")
 	broken = edit(widget, "type: integer", "type: a: b")
-	patch  = widget[:strings.Index(widget, "  group:")] + "  conversion:\n    strategy: Webhook\n"
+	patch  = upTo("  group:") + "  conversion:\n    strategy: Webhook\n"
 )
 
 // edit replaces each old text, which must be there, with the new one that follows it.
@@ -68,6 +68,12 @@ func edit(text string, oldAndNew ...string) string {
 		text = before + pair[1] + after
 	}
 	return text
+}
+
+// upTo returns the widget's text before a part of it.
+func upTo(part string) string {
+	head, _, _ := strings.Cut(widget, part)
+	return head
 }
 
 func bundle(documents ...string) string {

@@ -1,9 +1,6 @@
 package gate
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestHelmTemplates(t *testing.T) {
 	dressed := func(crd string) string {
@@ -25,8 +22,8 @@ func TestHelmTemplates(t *testing.T) {
 		}
 		return scenario{old: files{"a.yaml": before}, new: files{"a.yaml": after}, crds: 1, want: want}
 	}
-	inBoth := func(old, new string, want ...string) scenario {
-		return change(edit(widget, old, new), edit(narrow, old, new), want...)
+	inBoth := func(line, templated string, want ...string) scenario {
+		return change(edit(widget, line, templated), edit(narrow, line, templated), want...)
 	}
 	const unchecked, removed = "warning schema-templated", "error field-removed"
 	older := edit(widget, "k8s.io/v1", "k8s.io/v1beta1")
@@ -48,7 +45,7 @@ func TestHelmTemplates(t *testing.T) {
 		"an included conversion and a break": inBoth(scopeLine, scopeLine+"  {{- include \"conversion\" . | nindent 2 }}\n", unchecked, removed),
 		"a conditional version and a break":  inBoth("  - name: v1\n", guarded(secondVersion)+"  - name: v1\n", unchecked, removed),
 
-		"the spec goes into an include": change(widget, widget[:strings.Index(widget, "  group")]+"  {{- include \"spec\" . | nindent 2 }}\n", unchecked),
+		"the spec goes into an include": change(widget, upTo("  group")+"  {{- include \"spec\" . | nindent 2 }}\n", unchecked),
 		"a conditional requirement":     change(widget, widget+guarded("        required: [size]\n"), unchecked),
 		"a conditional rule":            change(widget, widget+"        x-kubernetes-validations:\n"+guarded("        - rule: has(self.size)\n"), unchecked),
 		"a break in a conditional field": change(
@@ -57,7 +54,7 @@ func TestHelmTemplates(t *testing.T) {
 			unchecked, "error bound-tightened"),
 		"a field becomes conditional":     change(widget, edit(widget, sizeLines, guarded(sizeLines)), unchecked),
 		"a field goes into an include":    change(widget, edit(widget, sizeLines, "          {{- include \"size\" . | nindent 10 }}\n"), unchecked),
-		"the versions go into an include": change(widget, widget[:strings.Index(widget, "  - name")]+"  {{- toYaml .Values.versions | nindent 2 }}\n", unchecked),
+		"the versions go into an include": change(widget, upTo("  - name")+"  {{- toYaml .Values.versions | nindent 2 }}\n", unchecked),
 
 		"each branch's CRD has its own past": {
 			old: files{"a.yaml": switched(wide, older)}, new: files{"a.yaml": switched(widget, older)},

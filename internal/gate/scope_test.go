@@ -3,7 +3,7 @@ package gate
 import "testing"
 
 func TestWhatIsNoCRD(t *testing.T) {
-	partial := widget[:len(patch)-len("  conversion:\n    strategy: Webhook\n")] + scopeLine
+	partial := upTo("  group:") + scopeLine
 	runScenarios(t, map[string]scenario{
 		"a patch is not paired with its CRD": {
 			old: files{"a.yaml": widget}, new: files{"a.yaml": widget, "p.yaml": patch},
