@@ -24,7 +24,7 @@ type Case struct {
 // Cases returns the labelled cases.
 func Cases(t testing.TB) (cases []Case) {
 	t.Helper()
-	for _, label := range glob(t, Root("testdata", "cases", "*", "case.yaml")) {
+	for _, label := range Glob(t, Root("testdata", "cases", "*", "case.yaml")) {
 		folder := filepath.Dir(label)
 		c := Case{Folder: folder, Pair: Pair{filepath.Base(folder), Read(t, folder, "old.yaml"), Read(t, folder, "new.yaml")}}
 		if err := yaml.Unmarshal(Read(t, label), &c); err != nil {
@@ -44,7 +44,7 @@ type Change struct {
 // Changes returns the entries of all files.
 func Changes(t testing.TB) (changes []Change) {
 	t.Helper()
-	for _, file := range glob(t, Root("testdata", "changes", "*.yaml")) {
+	for _, file := range Glob(t, Root("testdata", "changes", "*.yaml")) {
 		var entries []struct {
 			Name                    string
 			Before, After, Old, New JSON
@@ -77,7 +77,8 @@ func Pairs(t testing.TB) (pairs []Pair) {
 	return pairs
 }
 
-func glob(t testing.TB, pattern string) []string {
+// Glob returns the paths that match a pattern, of which there must be some.
+func Glob(t testing.TB, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(pattern)
 	if len(paths) == 0 {

@@ -27,7 +27,7 @@ var migrationIncomplete = &Rule{
 
 func deprecations(c *crd.CRD) (faults []fault) {
 	if c.V1beta1 {
-		return faultsAt(v1beta1API, c, manifest.Path{"apiVersion"}, "apiextensions.k8s.io/v1beta1 was removed in Kubernetes 1.22")
+		return faultsAt(v1beta1API, c, manifest.Path{"apiVersion"}, "is apiextensions.k8s.io/v1beta1, which Kubernetes 1.22 removed")
 	}
 	for _, leftover := range c.Leftovers {
 		faults = append(faults, faultsAt(migrationIncomplete, c, leftover.Path, "belongs to v1beta1; v1 has it as "+leftover.Successor)...)

@@ -55,11 +55,11 @@ func misreadings(c *crd.CRD) (faults []fault) {
 		}
 	}
 	for _, path := range c.Unknown {
-		faults = append(faults, faultsAt(crdInvalid, c, path, fmt.Sprintf("unknown field %q", path[len(path)-1]))...)
+		faults = append(faults, faultsAt(crdInvalid, c, path, fmt.Sprintf("is refused: unknown field %q", path[len(path)-1]))...)
 	}
 	for _, malformed := range c.Malformed {
 		if !isTemplated(c, malformed.Path) {
-			faults = append(faults, faultsAt(crdInvalid, c, malformed.Path, lastKey(malformed.Path)+": "+malformed.Cause)...)
+			faults = append(faults, faultsAt(crdInvalid, c, malformed.Path, complaint(c, malformed.Path, malformed.Cause))...)
 		}
 	}
 	return faults
@@ -100,7 +100,7 @@ func faultsFromErrors(rule *Rule, c *crd.CRD, errs field.ErrorList, prefix strin
 		}
 		for _, path := range c.PathsOf(err.Field) {
 			if !mayStemFromUnreadable(c, path) {
-				faults = append(faults, faultsAt(rule, c, path, prefix+lastKey(path)+": "+describeError(err))...)
+				faults = append(faults, faultsAt(rule, c, path, complaint(c, path, prefix+describeError(err)))...)
 			}
 		}
 	}
@@ -147,12 +147,14 @@ func describeError(err *field.Error) string {
 	return generatedTypeName.ReplaceAllString(body, "self")
 }
 
-// lastKey names the keyword that a path ends in.
-func lastKey(path manifest.Path) string {
-	for _, step := range slices.Backward(path) {
-		if strings.Trim(step, "0123456789") != "" {
-			return step
+// complaint reads on from a finding's path, which leaves out the keyword if that is one of a schema.
+func complaint(c *crd.CRD, path manifest.Path, cause string) string {
+	if node := c.Places(path)[0].Node; node != nil {
+		for _, step := range slices.Backward(path[len(node):]) {
+			if strings.Trim(step, "0123456789") != "" {
+				return fmt.Sprintf("is refused for its %s: %s", step, cause)
+			}
 		}
 	}
-	return "document"
+	return "is refused: " + cause
 }

@@ -1,9 +1,15 @@
 package rules
 
 import (
+	"embed"
 	"fmt"
 	"strings"
 )
+
+// A test runs each example and keeps what it says crdgate prints.
+//
+//go:embed examples
+var examples embed.FS
 
 // Page returns the rule's manual page as Markdown.
 func (r *Rule) Page() string {
@@ -13,6 +19,9 @@ func (r *Rule) Page() string {
 	fmt.Fprintf(&page, "- **Why it matters:** %s.\n- **What to do:** %s.\n", r.Impact, r.Help)
 	if r.Details != "" {
 		fmt.Fprintf(&page, "\n%s\n", r.Details)
+	}
+	if example, err := examples.ReadFile("examples/" + r.Name + ".md"); err == nil {
+		fmt.Fprintf(&page, "\n## Example\n\n%s", example)
 	}
 	return page.String()
 }

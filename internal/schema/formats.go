@@ -67,7 +67,7 @@ var formats = map[string]Format{
 	"uuid5":        uuidFormat("5", "[89abAB]"),
 	"hexcolor":     {Outline: `^#?(` + hex + `{3}|` + hex + `{6})$`, Exact: true},
 	"k8sshortname": {Outline: `^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`, Exact: true},
-	"k8slongname":  {Outline: `^` + dnsLabel + `(\.` + dnsLabel + `)*$`},
+	"k8slongname":  {Outline: `^` + dnsLabel + `(\.` + dnsLabel + `)*$`, Examples: []string{"example.com", "a"}},
 	"ssn":          {Outline: `^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$`, Exact: true},
 	"byte":         {Outline: `^[A-Za-z0-9+/=]{4,}$`, Examples: []string{"YQ==", "YWJjZGVm"}},
 	"date":         {Outline: `^` + date + `$`, Examples: []string{"2030-01-01", "1999-12-31"}},
