@@ -6,6 +6,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 // Object is a custom resource as decoded JSON.
@@ -15,8 +16,8 @@ type Object = map[string]any
 // changes its arguments, and is not safe for concurrent use.
 type Endpoint struct {
 	own, storage *shape
-	validator    *validator
 	hasStatus    bool
+	scale        apiextensions.CustomResourceSubresourceScale
 }
 
 // Reply is the outcome of a write.
@@ -36,58 +37,51 @@ func (r Reply) Accepted() bool {
 }
 
 // NewEndpoint returns the endpoint of a version. With converted, a webhook is trusted to store objects without loss.
-func NewEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) (*Endpoint, error) {
-	own, err := newShape(crd, version)
-	if err != nil {
-		return nil, err
+func NewEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) *Endpoint {
+	own := newShape(crd, version)
+	e := &Endpoint{own: own, storage: own}
+	if subresources, _ := apiextensions.GetSubresourcesForVersion(crd, version); subresources != nil {
+		e.hasStatus, e.scale = subresources.Status != nil, ptr.Deref(subresources.Scale, e.scale)
 	}
-	subresources, err := apiextensions.GetSubresourcesForVersion(crd, version)
-	if err != nil {
-		return nil, err
-	}
-	e := &Endpoint{own: own, storage: own, hasStatus: subresources != nil && subresources.Status != nil}
 	if stored, err := apiextensions.GetCRDStorageVersion(crd); err == nil && stored != version && !converted {
-		if e.storage, err = newShape(crd, stored); err != nil {
-			return nil, err
-		}
+		e.storage = newShape(crd, stored)
 	}
-	e.validator, err = newValidator(own, subresources)
-	return e, err
+	return e
 }
 
 // Create writes a new object, and then its status if that has a subresource.
 func (e *Endpoint) Create(object Object) Reply {
-	return e.withStatus(e.write(nil, object), object)
+	return e.withStatus(e.send(nil, object), object)
 }
 
 // CreateAtOnce writes a new object like a client that knows of no status subresource.
 func (e *Endpoint) CreateAtOnce(object Object) Reply {
-	return e.write(nil, object)
+	return e.send(nil, object)
 }
 
 // Update replaces a stored object, and then its status if that has a subresource.
 func (e *Endpoint) Update(stored, object Object) Reply {
-	return e.withStatus(e.write(e.Read(stored), object), object)
+	return e.withStatus(e.send(e.Read(stored), object), object)
 }
 
 // Read returns a stored object as a client gets it.
 func (e *Endpoint) Read(stored Object) Object {
 	object := runtime.DeepCopyJSON(stored)
-	e.storage.decode(object)
+	e.storage.decode(object, true)
 	if e.storage != e.own {
-		e.own.coerce(object)
+		e.own.decode(object, false)
 	}
 	return object
 }
 
-// write is a request to the main endpoint. previous is nil for a create.
-func (e *Endpoint) write(previous, sent Object) Reply {
+// send is a request to the main endpoint. previous is nil for a create.
+func (e *Endpoint) send(previous, sent Object) Reply {
 	object := runtime.DeepCopyJSON(sent)
-	unknown, errs := e.own.decode(object)
+	unknown, errs := e.own.decode(object, true)
 	if e.hasStatus {
 		copyStatus(previous, object)
 	}
-	invalid, masked := e.validator.validate(previous, object)
+	invalid, masked := e.validate(previous, object, (*write).validateWhole)
 	return Reply{Object: e.Read(object), Unknown: unknown, Errors: append(errs, invalid...), Masked: masked}
 }
 
@@ -97,11 +91,11 @@ func (e *Endpoint) withStatus(reply Reply, sent Object) Reply {
 		return reply
 	}
 	decoded := runtime.DeepCopyJSON(sent)
-	e.own.decode(decoded)
+	e.own.decode(decoded, true)
 	object := maps.Clone(reply.Object)
 	copyStatus(decoded, object)
 
-	invalid, masked := e.validator.validateStatus(reply.Object, object)
+	invalid, masked := e.validate(reply.Object, object, (*write).validateStatus)
 	if len(reply.Errors) > 0 {
 		invalid, masked = nil, append(invalid, masked...)
 	}

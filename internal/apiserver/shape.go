@@ -1,8 +1,6 @@
 package apiserver
 
 import (
-	"cmp"
-
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -14,42 +12,40 @@ import (
 
 // shape is what one version's schema does to an object before any validation.
 type shape struct {
-	props      *apiextensions.JSONSchemaProps
-	structural *schema.Structural
-	prunes     bool
+	tree   *tree
+	prunes bool
 }
 
-func newShape(crd *apiextensions.CustomResourceDefinition, version string) (*shape, error) {
-	validation, err := apiextensions.GetSchemaForVersion(crd, version)
-	if err != nil {
-		return nil, err
+func newShape(crd *apiextensions.CustomResourceDefinition, version string) *shape {
+	props := &apiextensions.JSONSchemaProps{}
+	if validation, _ := apiextensions.GetSchemaForVersion(crd, version); validation != nil && validation.OpenAPIV3Schema != nil {
+		props = validation.OpenAPIV3Schema
 	}
-	props := cmp.Or(ptr.Deref(validation, apiextensions.CustomResourceValidation{}).OpenAPIV3Schema, &apiextensions.JSONSchemaProps{})
-	structural, err := schema.NewStructural(props)
-	if err != nil {
-		return nil, err
+	return &shape{&tree{props: props, root: true}, !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
+}
+
+// decode prunes an object in place, and with fillDefaults defaults it.
+func (s *shape) decode(object Object, fillDefaults bool) (unknown []string, errs field.ErrorList) {
+	structural, err := schema.NewStructural(s.tree.excerpt(object))
+	if err == nil {
+		// PruneDefaults edits the values, which structural shares with the CRD.
+		structural = structural.DeepCopy()
+		err = defaulting.PruneDefaults(structural)
 	}
-	// PruneDefaults edits the values, which structural shares with the CRD.
-	structural = structural.DeepCopy()
-	return &shape{props, structural, !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}, defaulting.PruneDefaults(structural)
-}
+	if err != nil {
+		return nil, field.ErrorList{field.InternalError(nil, err)}
+	}
 
-// decode prunes and defaults an object in place.
-func (s *shape) decode(object Object) (unknown []string, errs field.ErrorList) {
-	unknown, errs = s.coerce(object)
-	defaulting.Default(object, s.structural)
-	return unknown, errs
-}
-
-// coerce prunes an object in place.
-func (s *shape) coerce(object Object) (unknown []string, errs field.ErrorList) {
 	if s.prunes {
-		unknown = pruning.PruneWithOptions(object, s.structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
-		defaulting.PruneNonNullableNullsWithoutDefaults(object, s.structural)
+		unknown = pruning.PruneWithOptions(object, structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+		defaulting.PruneNonNullableNullsWithoutDefaults(object, structural)
 	}
-	err, inMetadata := objectmeta.CoerceWithOptions(nil, object, s.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
-	if err != nil {
-		errs = field.ErrorList{err}
+	malformed, inMetadata := objectmeta.CoerceWithOptions(nil, object, structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	if malformed != nil {
+		errs = field.ErrorList{malformed}
+	}
+	if fillDefaults {
+		defaulting.Default(object, structural)
 	}
 	return append(unknown, inMetadata...), errs
 }

@@ -21,62 +21,13 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 )
 
-// validator calls Kubernetes' validators in the order of its registry
-// strategy. That package itself would link in the whole server.
-type validator struct {
-	structural    *schema.Structural
-	whole, status validation.SchemaValidator
-	rules         *ruleTree
-	scale         apiextensions.CustomResourceSubresourceScale
-}
-
-func newValidator(s *shape, subresources *apiextensions.CustomResourceSubresources) (*validator, error) {
-	whole, converted, err := validation.NewSchemaValidator(s.props)
-	if err != nil {
-		return nil, err
-	}
-	v := &validator{
-		structural: s.structural, rules: newRuleTree(s.structural),
-		whole: whole, status: validation.NewSchemaValidatorFromOpenAPI(new(converted.Properties["status"])),
-	}
-	if subresources != nil && subresources.Scale != nil {
-		v.scale = *subresources.Scale
-	}
-	return v, nil
-}
-
-// validate checks a write to the main endpoint. previous is nil for a create.
-func (v *validator) validate(previous, object Object) (errs, masked field.ErrorList) {
-	name, _, _ := unstructured.NestedString(object, "metadata", "name")
-	for _, problem := range metavalidation.NameIsDNSSubdomain(name, false) {
-		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), name, problem))
-	}
-	changes := v.correlate(previous, object)
-	if previous == nil {
-		errs = append(errs, validation.ValidateCustomResource(nil, object, v.whole)...)
-	} else {
-		errs = append(errs, validation.ValidateCustomResourceUpdate(nil, object, previous, v.whole, validation.WithRatcheting(changes))...)
-	}
-	errs = slices.Concat(errs, replicaErrors(object, v.scale.SpecReplicasPath), replicaErrors(object, v.scale.StatusReplicasPath),
-		objectmeta.Validate(context.Background(), nil, object, v.structural, false))
-	return v.finish(errs, previous, object, changes)
-}
-
-// validateStatus checks a write to the status subresource.
-func (v *validator) validateStatus(previous, object Object) (errs, masked field.ErrorList) {
-	changes := v.correlate(previous, object)
-	if status, ok := object["status"]; ok {
-		errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, previous["status"], v.status,
-			validation.WithRatcheting(changes.Key("status")))
-	}
-	return v.finish(append(errs, replicaErrors(object, v.scale.StatusReplicasPath)...), previous, object, changes)
-}
-
-func (v *validator) correlate(previous, object Object) *common.CorrelatedObject {
-	if previous == nil {
-		return nil
-	}
-	return common.NewCorrelatedObject(object, previous, &model.Structural{Structural: v.structural})
+// write is one request under validation. previous and changes are nil for a create.
+type write struct {
+	previous, object Object
+	changes          *common.CorrelatedObject
+	props            *apiextensions.JSONSchemaProps
+	structural       *schema.Structural
+	scale            apiextensions.CustomResourceSubresourceScale
 }
 
 // blocking are the errors after which the server evaluates no CEL rule.
@@ -84,17 +35,59 @@ var blocking = []field.ErrorType{
 	field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
 }
 
-// finish adds the checks that all writes end with: list keys and CEL rules.
-func (v *validator) finish(errs field.ErrorList, previous, object Object, changes *common.CorrelatedObject) (_, masked field.ErrorList) {
-	if len(listtype.ValidateListSetsAndMaps(nil, v.structural, previous)) == 0 {
-		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, v.structural, object)...)
+// validate calls Kubernetes' validators in the order of its registry strategy.
+// That package itself would link in the whole server.
+func (e *Endpoint) validate(previous, object Object, validateValues func(*write) field.ErrorList) (errs, masked field.ErrorList) {
+	w := &write{previous: previous, object: object, props: e.own.tree.excerpt(previous, object), scale: e.scale}
+	var err error
+	if w.structural, err = schema.NewStructural(w.props); err != nil {
+		return field.ErrorList{field.InternalError(nil, err)}, nil
 	}
-	refusals, _ := v.rules.validatorFor(object).Validate(context.Background(), nil, v.structural, object, previous,
-		celconfig.RuntimeCELCostBudget, cel.WithRatcheting(changes))
+	if previous != nil {
+		w.changes = common.NewCorrelatedObject(object, previous, &model.Structural{Structural: w.structural})
+	}
+
+	errs = append(validateValues(w), replicaErrors(object, w.scale.StatusReplicasPath)...)
+	if len(listtype.ValidateListSetsAndMaps(nil, w.structural, previous)) == 0 {
+		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, w.structural, object)...)
+	}
+	refusals, _ := e.own.tree.validatorFor(w.structural, object).Validate(context.Background(), nil, w.structural, object, previous,
+		celconfig.RuntimeCELCostBudget, cel.WithRatcheting(w.changes))
 	if slices.ContainsFunc(errs, func(err *field.Error) bool { return slices.Contains(blocking, err.Type) }) {
 		return errs, refusals
 	}
 	return append(errs, refusals...), nil
+}
+
+// validateWhole checks the values of a write to the main endpoint.
+func (w *write) validateWhole() (errs field.ErrorList) {
+	name, _, _ := unstructured.NestedString(w.object, "metadata", "name")
+	for _, problem := range metavalidation.NameIsDNSSubdomain(name, false) {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), name, problem))
+	}
+	return slices.Concat(errs, validateValue(nil, w.props, w.previous, w.object, w.changes),
+		replicaErrors(w.object, w.scale.SpecReplicasPath), objectmeta.Validate(context.Background(), nil, w.object, w.structural, false))
+}
+
+// validateStatus checks the values of a write to the status subresource.
+func (w *write) validateStatus() field.ErrorList {
+	status, ok := w.object["status"]
+	if !ok {
+		return nil
+	}
+	return validateValue(field.NewPath("status"), new(w.props.Properties["status"]), w.previous["status"], status, w.changes.Key("status"))
+}
+
+// validateValue forgives what is unchanged, unless changes is nil.
+func validateValue(path *field.Path, props *apiextensions.JSONSchemaProps, previous, value any, changes *common.CorrelatedObject) field.ErrorList {
+	validator, _, err := validation.NewSchemaValidator(props)
+	switch {
+	case err != nil:
+		return field.ErrorList{field.InternalError(path, err)}
+	case changes == nil:
+		return validation.ValidateCustomResource(path, value, validator)
+	}
+	return validation.ValidateCustomResourceUpdate(path, value, previous, validator, validation.WithRatcheting(changes))
 }
 
 // replicaErrors is what the scale subresource demands of a replica count, in the server's words.

@@ -49,7 +49,7 @@ func Compare(before, after *crd.CRD, webhook bool) (differences []Difference) {
 func Specimen(c *crd.CRD, version crd.Version) (object apiserver.Object) {
 	own := newSide(c, version, true)
 	own.search(&logic.Cache{}, creating, func(*logic.Slot) logic.Formula { return logic.True }, func(candidate attempt) bool {
-		accepted := func() bool { return own.endpoint().Create(candidate.object).Accepted() }
+		accepted := func() bool { return own.endpoint.Create(candidate.object).Accepted() }
 		if accepted() {
 			candidate.shrink(accepted)
 			object = candidate.object

@@ -69,7 +69,7 @@ func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
 			t.Logf("seed %d: no witness for %s %s %s\nfrom %s\nto   %s", seed, found[0].Kind, found[0].Field, found[0].Message, show(from), show(to))
 		default:
 			safe++
-			accepted, harm := lookForHarm(t, d, before, after, from)
+			accepted, harm := lookForHarm(d, before, after, from)
 			if tried += accepted; harm != "" {
 				t.Errorf("seed %d: called safe, but %s\nfrom %s\nto   %s", seed, harm, show(from), show(to))
 			}
@@ -82,12 +82,11 @@ func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
 	}
 }
 
-func lookForHarm(t *testing.T, d dice, before, after *crd.CRD, schema object) (accepted uint64, harm string) {
-	t.Helper()
-	was, is := endpointOf(t, before), endpointOf(t, after)
+func lookForHarm(d dice, before, after *crd.CRD, spec object) (accepted uint64, harm string) {
+	was, is := apiserver.NewEndpoint(before.Internal, "v1", false), apiserver.NewEndpoint(after.Internal, "v1", false)
 	var stored object
 	for range 100 {
-		sent := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": d.valueOrNull(schema)}
+		sent := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": d.valueOrNull(spec)}
 		if d.IntN(20) == 0 {
 			delete(sent, "spec")
 		}
@@ -113,15 +112,6 @@ func lookForHarm(t *testing.T, d dice, before, after *crd.CRD, schema object) (a
 func withoutNewFields(value object, old crd.Version) object {
 	pruning.Prune(value, schema.Root(old.Schema, false).Structural(), true)
 	return value
-}
-
-func endpointOf(t *testing.T, c *crd.CRD) *apiserver.Endpoint {
-	t.Helper()
-	endpoint, err := apiserver.NewEndpoint(c.Internal, "v1", false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return endpoint
 }
 
 func show(value any) string {

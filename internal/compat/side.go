@@ -21,9 +21,8 @@ type side struct {
 	// converted says that a webhook stands between the version and storage.
 	converted bool
 
-	root func() *schema.Node
-	// endpoint returns nil for a schema that no server could work with.
-	endpoint func() *apiserver.Endpoint
+	root     func() *schema.Node
+	endpoint *apiserver.Endpoint
 	// treatsUpdatesApart reports whether some rule can demand more of a create than of an update.
 	treatsUpdatesApart func() bool
 }
@@ -31,13 +30,7 @@ type side struct {
 func newSide(c *crd.CRD, version crd.Version, webhook bool) *side {
 	s := &side{crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
 	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields()) })
-	s.endpoint = sync.OnceValue(func() *apiserver.Endpoint {
-		endpoint, err := apiserver.NewEndpoint(c.Internal, version.Name, s.converted)
-		if err != nil {
-			return nil
-		}
-		return endpoint
-	})
+	s.endpoint = apiserver.NewEndpoint(c.Internal, version.Name, s.converted)
 	s.treatsUpdatesApart = sync.OnceValue(func() bool { return hasOptionalOldSelf(s.root()) })
 	return s
 }
@@ -104,9 +97,6 @@ func (s *side) search(cache *logic.Cache, m mode, goal func(root *logic.Slot) lo
 		formula = logic.And(formula, s.isResource(root.Prior()), logic.Equal(name(root), name(root.Prior())))
 	}
 	return search.Solve(formula, func(model *logic.Model) bool {
-		if s.endpoint() == nil {
-			return false
-		}
 		build := func(slot *logic.Slot) apiserver.Object {
 			value, _ := model.Value(slot)
 			object := value.(apiserver.Object)

@@ -28,7 +28,7 @@ type trial struct {
 func (t *trial) search(m mode, s suspicion) logic.Outcome {
 	nothing := func(*position) goal { return func(*logic.Slot) logic.Formula { return logic.True } }
 	// A witness reads best if the new CRD has nothing else to object to.
-	if s.tidy != nil || s.at.requiresMore() {
+	if required := s.at.countNewlyRequired(); (s.tidy != nil || required > 0) && required <= maxTidiedFields {
 		tidy := func(value *logic.Slot) logic.Formula {
 			parts := []logic.Formula{s.hurts(value), t.hasNewlyRequired(s.at)(value)}
 			if s.tidy != nil {
@@ -43,9 +43,15 @@ func (t *trial) search(m mode, s suspicion) logic.Outcome {
 	return t.before.search(t.cache, m, s.at.fromRoot(s.hurts, nothing), t.confirm)
 }
 
-// requiresMore reports whether the new schema requires another field here or above.
-func (p *position) requiresMore() bool {
-	return p != nil && (len(p.newlyRequired()) > 0 || p.parent.requiresMore())
+// maxTidiedFields is how many fields a witness may gain just so that they are not missed.
+const maxTidiedFields = 12
+
+// countNewlyRequired counts the fields that the new schema newly requires here and above.
+func (p *position) countNewlyRequired() int {
+	if p == nil {
+		return 0
+	}
+	return len(p.newlyRequired()) + p.parent.countNewlyRequired()
 }
 
 func (t *trial) hasNewlyRequired(p *position) goal {
@@ -62,9 +68,6 @@ func (t *trial) hasNewlyRequired(p *position) goal {
 
 // confirm makes an attempt the witness, with all that it can spare removed, if it shows the symptom.
 func (t *trial) confirm(a attempt) bool {
-	if t.after.endpoint() == nil {
-		return false
-	}
 	if t.omit != keep {
 		for _, at := range t.focus.occurrences(a.sent()) {
 			at.omit(a.sent(), t.omit == sendNull)
@@ -91,7 +94,7 @@ func (t *trial) confirm(a attempt) bool {
 
 // observe sends an attempt to both CRDs.
 func (t *trial) observe(a attempt) (sighting, bool) {
-	before, after := t.before.endpoint(), t.after.endpoint()
+	before, after := t.before.endpoint, t.after.endpoint
 	was := before.Create(a.object)
 	if a.update != nil {
 		if !was.Accepted() {

@@ -50,7 +50,7 @@ func (c *comparison) visit(p *position) {
 
 func (c *comparison) visitFields(p *position) {
 	becameResource := c.compareEmbedding(p)
-	names := append(p.before.FieldNames(), p.after.FieldNames()...)
+	names := slices.Concat(p.before.FieldNames(), p.after.FieldNames())
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		switch field := p.child(name); {

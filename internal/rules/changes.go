@@ -18,7 +18,7 @@ type change struct {
 
 func (c change) findings() []finding.Finding {
 	refusals := c.updateRefusals()
-	return slices.Concat(refusals, c.versionChanges(refusals), c.nameChanges(), c.schemaChanges())
+	return slices.Concat(refusals, c.versionChanges(refusals), c.nameChanges(), c.schemaChanges(), c.formerlyTemplated())
 }
 
 func (c change) schemaChanges() (findings []finding.Finding) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -53,6 +54,9 @@ func misreadings(c *crd.CRD) (faults []fault) {
 			found.Line, found.Source = quirk.Line, c.Doc.Text(quirk.Line)
 			faults = append(faults, found)
 		}
+	}
+	if path := (manifest.Path{"apiVersion"}); !c.V1beta1 && c.Doc.APIVersion != v1.SchemeGroupVersion.String() && !c.Hides(path) {
+		faults = append(faults, faultsAt(crdInvalid, c, path, fmt.Sprintf("is refused: it is %q, and must be %s", c.Doc.APIVersion, v1.SchemeGroupVersion))...)
 	}
 	for _, path := range c.Unknown {
 		faults = append(faults, faultsAt(crdInvalid, c, path, fmt.Sprintf("is refused: unknown field %q", path[len(path)-1]))...)
@@ -127,7 +131,9 @@ func mayStemFromUnreadable(c *crd.CRD, path manifest.Path) bool {
 		return c.Obscures(path[:2]...)
 	}
 	if node := c.Places(path)[0].Node; node != nil {
-		return c.Obscures(node...)
+		return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
+			return (crd.Within(hidden, node) || crd.Within(node, hidden)) && bearsOnObjects(c, hidden)
+		})
 	}
 	return c.Obscures(path...)
 }

@@ -49,10 +49,40 @@ var schemaTemplated = &Rule{
 func templatedParts(c *crd.CRD) (faults []fault) {
 	for _, path := range c.Doc.Templated {
 		if bearsOnObjects(c, path) {
-			faults = append(faults, faultsAt(schemaTemplated, c, path, "comes from a template, in whole or part, and was not checked")...)
+			faults = append(faults, faultsAt(schemaTemplated, c, path, "depends on a template, so only what the file spells out was checked")...)
 		}
 	}
 	return faults
+}
+
+// formerlyTemplated are the parts that a template produced on the old side alone, which leaves nothing to compare with.
+func (c change) formerlyTemplated() (findings []finding.Finding) {
+	for _, oldPath := range c.before.Doc.Templated {
+		if !bearsOnObjects(c.before, oldPath) {
+			continue
+		}
+		for _, place := range c.before.Places(oldPath) {
+			path := oldPath
+			if place.Version != "" {
+				before, _ := c.before.Version(place.Version)
+				after, kept := c.after.Version(place.Version)
+				if !kept {
+					continue
+				}
+				from, to := before.Path(), after.Path()
+				if place.Node != nil {
+					from, to = before.SchemaPath(), after.SchemaPath()
+				}
+				path = crd.Join(to, oldPath[len(from):]...)
+			}
+			if !c.after.Hides(path) {
+				found := at(schemaTemplated, c.after.Doc, path, "depended on a template before this change, so only what the old file spelt out was compared")
+				found.Version, found.Path = place.Version, place.Field
+				findings = append(findings, found)
+			}
+		}
+	}
+	return findings
 }
 
 func bearsOnObjects(c *crd.CRD, path manifest.Path) bool {

@@ -17,10 +17,8 @@ func NewSearch(cache *logic.Cache) *logic.Search {
 func accepted(slot *logic.Slot) logic.Formula {
 	node := slot.Node
 	parts := []logic.Formula{ownDemands(node, node, slot), withinIdentities(node, slot)}
-	for _, name := range node.FieldNames() {
-		if node.Fields[name].HasDefault() {
-			parts = append(parts, Required(node, slot, name))
-		}
+	for _, name := range node.DefaultedNames() {
+		parts = append(parts, Required(node, slot, name))
 	}
 	if node.Implied != nil {
 		parts = append(parts, Satisfies(node.Implied, node, slot))

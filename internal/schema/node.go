@@ -42,10 +42,12 @@ type Node struct {
 	// Examples are values that read better in a witness than generated ones.
 	Examples []any
 
-	structuralOnce sync.Once
-	structural     *structuralschema.Structural
-	patternOnce    sync.Once
-	pattern        *regexp.Regexp
+	namesOnce        sync.Once
+	names, defaulted []string
+	structuralOnce   sync.Once
+	structural       *structuralschema.Structural
+	patternOnce      sync.Once
+	pattern          *regexp.Regexp
 }
 
 // Nodes that no document spells out.
@@ -83,9 +85,23 @@ func (n *Node) KindsAsField() Kinds {
 	return n.Kinds &^ Null
 }
 
-// FieldNames returns the declared keys in order.
+// FieldNames returns the declared keys in order. The caller must not change them.
 func (n *Node) FieldNames() []string {
-	return slices.Sorted(maps.Keys(n.Fields))
+	n.namesOnce.Do(func() {
+		n.names = slices.Clip(slices.Sorted(maps.Keys(n.Fields)))
+		for _, name := range n.names {
+			if n.Fields[name].HasDefault() {
+				n.defaulted = append(n.defaulted, name)
+			}
+		}
+	})
+	return n.names
+}
+
+// DefaultedNames returns those of FieldNames that have a default.
+func (n *Node) DefaultedNames() []string {
+	n.FieldNames()
+	return n.defaulted
 }
 
 // IsFreeForm reports whether the document declares no field of the node.

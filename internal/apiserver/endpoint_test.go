@@ -1,0 +1,95 @@
+package apiserver_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/crdtest"
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+func objectsIn(t *testing.T, c crdtest.Case, file string) (objects []*unstructured.Unstructured) {
+	t.Helper()
+	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(crdtest.Read(t, c.Folder, file)))
+	for {
+		object := &unstructured.Unstructured{}
+		if err := decoder.Decode(object); errors.Is(err, io.EOF) {
+			return objects
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		objects = append(objects, object)
+	}
+}
+
+func endpoints(t *testing.T, c crdtest.Case, object *unstructured.Unstructured) (before, after *apiserver.Endpoint) {
+	t.Helper()
+	open := func(text []byte) *apiserver.Endpoint {
+		loaded, err := crd.Load(crdtest.Document(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return apiserver.NewEndpoint(loaded.Internal, object.GroupVersionKind().Version, false)
+	}
+	return open(c.Old), open(c.New)
+}
+
+// The cases' own objects were put before a real server, and owe nothing to our search.
+func TestEndpointTreatsTheCasesAsTheServerDid(t *testing.T) {
+	for _, c := range crdtest.Cases(t) {
+		t.Run(c.Name, func(t *testing.T) {
+			switch effect := finding.Effect(c.Effect); effect {
+			case "":
+				expectProbesAlike(t, c)
+			case finding.Rejected, finding.Pruned, finding.Defaulted, finding.UpdateRefused:
+				if got := effectOnWitness(t, c); got != effect && (effect != finding.Pruned || got != finding.Defaulted) {
+					t.Errorf("the witness is %q, want %s", got, effect)
+				}
+			}
+		})
+	}
+}
+
+func expectProbesAlike(t *testing.T, c crdtest.Case) {
+	t.Helper()
+	for _, probe := range objectsIn(t, c, "probes.yaml") {
+		before, after := endpoints(t, c, probe)
+		was, now, want := before.Create(probe.Object), after.Create(probe.Object), strings.HasPrefix(probe.GetName(), "accepted")
+		if was.Accepted() != want || now.Accepted() != want || want && !reflect.DeepEqual(was.Object, now.Object) {
+			t.Errorf("%s: got %+v and then %+v", probe.GetName(), was, now)
+		}
+	}
+}
+
+// effectOnWitness says Defaulted for any change in how the witness reads back.
+func effectOnWitness(t *testing.T, c crdtest.Case) finding.Effect {
+	t.Helper()
+	witness := objectsIn(t, c, "witness.yaml")[0]
+	before, after := endpoints(t, c, witness)
+	was, now := before.Create(witness.Object), after.Create(witness.Object)
+	if c.Path == ".status" {
+		now = after.CreateAtOnce(witness.Object)
+	}
+	switch {
+	case !was.Accepted():
+		t.Fatalf("the old CRD refuses the witness: %+v", was)
+	case len(now.Errors) > 0:
+		return finding.Rejected
+	case !reflect.DeepEqual(was.Object, now.Object):
+		return finding.Defaulted
+	}
+	update := objectsIn(t, c, "update.yaml")[0].Object
+	if before.Update(was.Object, update).Accepted() && !after.Update(was.Object, update).Accepted() {
+		return finding.UpdateRefused
+	}
+	return ""
+}

@@ -1,0 +1,2 @@
+// Package benchmark measures the whole program. See docs/performance.md.
+package benchmark
