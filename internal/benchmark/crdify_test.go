@@ -16,7 +16,7 @@ import (
 func BenchmarkCorpus(b *testing.B) {
 	crdgate, crdify := build(b), os.Getenv("CRDIFY")
 	for _, work := range []struct{ name, folder, file string }{
-		{"small", "history/source-controller-74e82d24", "ocirepositories.yaml"},
+		{"small", "history/source-controller-74e82d24", "buckets.yaml"},
 		{"cel", "history/gateway-api-8f1414be", "httproutes.yaml"},
 		{"large", "large/argo-workflows-c5cb81b7", ".yaml"},
 		{"many", "large/provider-upjet-gcp-eea96a5c", ".yaml"},
