@@ -33,7 +33,11 @@ func tally(result *finding.Result, groups []Group) string {
 	case found == "":
 		found = "no CRD to check"
 	}
-	return join("; ", found, join(", ",
+	waived := ""
+	if result.Verdict == finding.Pass && result.Count(finding.Error) > 0 {
+		waived = "fail-on is never"
+	}
+	return join("; ", found, waived, join(", ",
 		unlessZero(countGroups(groups, isUndecided), "undecided"),
 		unlessZero(countGroups(groups, isUnchecked), "unchecked"),
 		unlessZero(len(Fold(result.Accepted)), "accepted"),
