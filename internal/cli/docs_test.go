@@ -77,3 +77,16 @@ func TestQuotedCommandsAreValid(t *testing.T) {
 		}
 	}
 }
+
+func TestReadmeShowsWhatItsCommandPrints(t *testing.T) {
+	readme := readFile(t, "README.md")
+	quoted := regexp.MustCompile("(?s)\ngo run \\. ([^\n]+).*?```text\n(.*?)```").FindStringSubmatch(readme)
+	if quoted == nil {
+		t.Fatal("the README has no command with its output")
+	}
+	t.Chdir("../..")
+	var output strings.Builder
+	if code := Main(strings.Fields(quoted[1]), &output, &output); code != 0 || output.String() != quoted[2] {
+		t.Errorf("the README is stale: its command exits with %d and prints:\n%s", code, &output)
+	}
+}
