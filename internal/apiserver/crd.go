@@ -15,7 +15,14 @@ import (
 )
 
 // ValidateCRD returns what the server objects to when the CRD is created.
-func ValidateCRD(crd *apiextensions.CustomResourceDefinition) field.ErrorList {
+func (s *Server) ValidateCRD(crd *apiextensions.CustomResourceDefinition) field.ErrorList {
+	if s.passesInParts(crd) {
+		return nil
+	}
+	return validateCreate(crd)
+}
+
+func validateCreate(crd *apiextensions.CustomResourceDefinition) field.ErrorList {
 	return validation.ValidateCustomResourceDefinition(context.Background(), submitted(crd))
 }
 
@@ -31,7 +38,7 @@ func ValidateV1beta1(crd *apiextensions.CustomResourceDefinition) field.ErrorLis
 // an established CRD. storedVersions adds to that CRD's own storage version.
 func ValidateUpdate(previous, next *apiextensions.CustomResourceDefinition, storedVersions []string) field.ErrorList {
 	previous, next = withoutSchemas(previous), withoutSchemas(next)
-	onCreate := ValidateCRD(next)
+	onCreate := validateCreate(next)
 
 	previous.Status.Conditions = []apiextensions.CustomResourceDefinitionCondition{
 		{Type: apiextensions.Established, Status: apiextensions.ConditionTrue},

@@ -36,15 +36,15 @@ func (r Reply) Accepted() bool {
 	return len(r.Unknown)+len(r.Errors) == 0
 }
 
-// NewEndpoint returns the endpoint of a version. With converted, a webhook is trusted to store objects without loss.
-func NewEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) *Endpoint {
-	own := newShape(crd, version)
+// Endpoint returns the endpoint of a version. With converted, a webhook is trusted to store objects without loss.
+func (s *Server) Endpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) *Endpoint {
+	own := s.shape(crd, version)
 	e := &Endpoint{own: own, storage: own}
 	if subresources, _ := apiextensions.GetSubresourcesForVersion(crd, version); subresources != nil {
 		e.hasStatus, e.scale = subresources.Status != nil, ptr.Deref(subresources.Scale, e.scale)
 	}
 	if stored, err := apiextensions.GetCRDStorageVersion(crd); err == nil && stored != version && !converted {
-		e.storage = newShape(crd, stored)
+		e.storage = s.shape(crd, stored)
 	}
 	return e
 }

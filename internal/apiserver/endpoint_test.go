@@ -33,12 +33,13 @@ func objectsIn(t *testing.T, c crdtest.Case, file string) (objects []*unstructur
 
 func endpoints(t *testing.T, c crdtest.Case, object *unstructured.Unstructured) (before, after *apiserver.Endpoint) {
 	t.Helper()
+	server := new(apiserver.Server)
 	open := func(text []byte) *apiserver.Endpoint {
 		loaded, err := crd.Load(crdtest.Document(t, text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		return apiserver.NewEndpoint(loaded.Internal, object.GroupVersionKind().Version, false)
+		return server.Endpoint(loaded.Internal, object.GroupVersionKind().Version, false)
 	}
 	return open(c.Old), open(c.New)
 }

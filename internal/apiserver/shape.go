@@ -16,12 +16,12 @@ type shape struct {
 	prunes bool
 }
 
-func newShape(crd *apiextensions.CustomResourceDefinition, version string) *shape {
+func (s *Server) shape(crd *apiextensions.CustomResourceDefinition, version string) *shape {
 	props := &apiextensions.JSONSchemaProps{}
 	if validation, _ := apiextensions.GetSchemaForVersion(crd, version); validation != nil && validation.OpenAPIV3Schema != nil {
 		props = validation.OpenAPIV3Schema
 	}
-	return &shape{&tree{props: props, root: true}, !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
+	return &shape{&tree{server: s, props: props, root: true}, !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
 }
 
 // decode prunes an object in place, and with fillDefaults defaults it.

@@ -10,15 +10,16 @@ import (
 // tree is a schema that unfolds as objects reach into it. A witness has a
 // handful of fields, and a request should cost no more in a schema of thousands.
 type tree struct {
-	props *apiextensions.JSONSchemaProps
-	root  bool
+	server *Server
+	props  *apiextensions.JSONSchemaProps
+	root   bool
 
 	fields      map[string]*tree
 	items, rest *tree
 	// defaulted are the fields that an object gets without naming them.
 	defaulted []string
-	// rules evaluates the CEL rules of this node alone, once they are compiled.
-	rules *cel.Validator
+	// rules is set once an object reaches the node.
+	rules func() *cel.Validator
 }
 
 func (t *tree) unfold() {
@@ -31,19 +32,21 @@ func (t *tree) unfold() {
 			t.defaulted = append(t.defaulted, name)
 		}
 	}
-	if items := t.props.Items; items != nil && items.Schema != nil {
-		t.items = &tree{props: items.Schema}
+	t.items, t.rest = t.branch(itemsOf(t.props)), t.branch(restOf(t.props))
+}
+
+func (t *tree) branch(props *apiextensions.JSONSchemaProps) *tree {
+	if props == nil {
+		return nil
 	}
-	if rest := t.props.AdditionalProperties; rest != nil && rest.Schema != nil {
-		t.rest = &tree{props: rest.Schema}
-	}
+	return &tree{server: t.server, props: props}
 }
 
 // field returns nil for a key that the schema does not declare.
 func (t *tree) field(name string) *tree {
 	if t.fields[name] == nil {
 		if declared, ok := t.props.Properties[name]; ok {
-			t.fields[name] = &tree{props: &declared}
+			t.fields[name] = t.branch(&declared)
 		}
 	}
 	return t.fields[name]

@@ -20,7 +20,7 @@ import (
 
 // Compare returns the differences in the versions that the new CRD serves.
 // webhook says that a conversion webhook is configured outside the documents.
-func Compare(before, after *crd.CRD, webhook bool) (differences []Difference) {
+func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (differences []Difference) {
 	cache := &logic.Cache{}
 	var done []*comparison
 	for _, next := range after.Versions() {
@@ -28,9 +28,9 @@ func Compare(before, after *crd.CRD, webhook bool) (differences []Difference) {
 		switch {
 		case !next.Served:
 		case !existed:
-			differences = append(differences, lostInStorage(newSide(after, next, webhook))...)
+			differences = append(differences, lostInStorage(newSide(server, after, next, webhook))...)
 		case previous.Served:
-			c := &comparison{before: newSide(before, previous, webhook), after: newSide(after, next, webhook), cache: cache}
+			c := &comparison{before: newSide(server, before, previous, webhook), after: newSide(server, after, next, webhook), cache: cache}
 			if twin := slices.IndexFunc(done, c.isAlike); twin >= 0 {
 				c.adopt(done[twin])
 			} else {
@@ -47,7 +47,7 @@ func Compare(before, after *crd.CRD, webhook bool) (differences []Difference) {
 
 // Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
 func Specimen(c *crd.CRD, version crd.Version) (object apiserver.Object) {
-	own := newSide(c, version, true)
+	own := newSide(new(apiserver.Server), c, version, true)
 	own.search(&logic.Cache{}, creating, func(*logic.Slot) logic.Formula { return logic.True }, func(candidate attempt) bool {
 		accepted := func() bool { return own.endpoint.Create(candidate.object).Accepted() }
 		if accepted() {

@@ -31,7 +31,7 @@ func installable(t *testing.T, schema object) *crd.CRD {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(apiserver.ValidateCRD(c.Internal)) > 0 {
+	if len(new(apiserver.Server).ValidateCRD(c.Internal)) > 0 {
 		return nil
 	}
 	return c
@@ -57,10 +57,10 @@ func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		d := dice{rand.New(rand.NewPCG(seed, 0))}
 		before, after, from, to := randomChange(t, d)
-		if same := Compare(before, before, false); len(same) > 0 {
+		if same := Compare(new(apiserver.Server), before, before, false); len(same) > 0 {
 			t.Errorf("seed %d: a CRD differs from itself: %+v", seed, same)
 		}
-		found := slices.DeleteFunc(Compare(before, after, false), func(d Difference) bool { return slices.Contains(harmless, d.Kind) })
+		found := slices.DeleteFunc(Compare(new(apiserver.Server), before, after, false), func(d Difference) bool { return slices.Contains(harmless, d.Kind) })
 		switch {
 		case slices.ContainsFunc(found, func(d Difference) bool { return d.Witness != nil }):
 			broken++
@@ -83,7 +83,7 @@ func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
 }
 
 func lookForHarm(d dice, before, after *crd.CRD, spec object) (accepted uint64, harm string) {
-	was, is := apiserver.NewEndpoint(before.Internal, "v1", false), apiserver.NewEndpoint(after.Internal, "v1", false)
+	was, is := new(apiserver.Server).Endpoint(before.Internal, "v1", false), new(apiserver.Server).Endpoint(after.Internal, "v1", false)
 	var stored object
 	for range 100 {
 		sent := object{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": object{"name": "a"}, "spec": d.valueOrNull(spec)}

@@ -16,6 +16,7 @@ import (
 // side is a version of the old or the new CRD. Most changes are shown safe
 // without an object, so its parts are made only when they are asked for.
 type side struct {
+	server  *apiserver.Server
 	crd     *crd.CRD
 	version crd.Version
 	// converted says that a webhook stands between the version and storage.
@@ -27,10 +28,10 @@ type side struct {
 	treatsUpdatesApart func() bool
 }
 
-func newSide(c *crd.CRD, version crd.Version, webhook bool) *side {
-	s := &side{crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
+func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook bool) *side {
+	s := &side{server: server, crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
 	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields()) })
-	s.endpoint = apiserver.NewEndpoint(c.Internal, version.Name, s.converted)
+	s.endpoint = server.Endpoint(c.Internal, version.Name, s.converted)
 	s.treatsUpdatesApart = sync.OnceValue(func() bool { return hasOptionalOldSelf(s.root()) })
 	return s
 }

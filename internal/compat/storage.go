@@ -17,7 +17,7 @@ func (s *side) storage() *side {
 	case version.Name == s.version.Name:
 		return s
 	}
-	return newSide(s.crd, version, false)
+	return newSide(s.server, s.crd, version, false)
 }
 
 // compareStorage looks at what becomes of the version's objects in storage.

@@ -102,7 +102,7 @@ func refusals(original, migrated *manifest.Document) []Obstacle {
 	for _, path := range result.Unknown {
 		refuse(path, "unknown field")
 	}
-	for _, fault := range apiserver.ValidateCRD(result.Internal) {
+	for _, fault := range new(apiserver.Server).ValidateCRD(result.Internal) {
 		if path := result.PathsOf(fault.Field)[0]; !result.Obscures(path...) {
 			refuse(path, strings.TrimSuffix(fault.Type.String()+": "+fault.Detail, ": "))
 		}

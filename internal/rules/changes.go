@@ -3,17 +3,19 @@ package rules
 import (
 	"slices"
 
+	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
-// change is one CRD before and after.
+// change is one CRD before and after. before is nil for a new CRD.
 type change struct {
 	before, after *crd.CRD
 	// webhook says that a conversion webhook is configured outside the documents.
 	webhook bool
+	server  *apiserver.Server
 }
 
 func (c change) findings() []finding.Finding {
@@ -22,7 +24,7 @@ func (c change) findings() []finding.Finding {
 }
 
 func (c change) schemaChanges() (findings []finding.Finding) {
-	for _, d := range compat.Compare(c.before, c.after, c.webhook) {
+	for _, d := range compat.Compare(c.server, c.before, c.after, c.webhook) {
 		rule, _ := Lookup(string(d.Kind))
 		found := c.removal(rule, d.Path, d.OldPath, d.Message)
 		found.Version, found.Path = d.Version, d.Field

@@ -42,16 +42,18 @@ func Check(pair Pair) []finding.Finding {
 
 	var faults []fault
 	var changes []finding.Finding
+	c := change{before, after, pair.Webhook, new(apiserver.Server)}
+	findFaults := sync.OnceValue(func() []fault { return append(readableFaults(after), refusals(c.server, after, pair.Oldest)...) })
 	together(func() {
-		faults = faultsOf(after, pair.Oldest)
+		faults = findFaults()
 	}, func() {
 		if before != nil {
-			changes = change{before, after, pair.Webhook}.findings()
-			withdrawUnfoundedWitnesses(changes, before)
+			changes = c.findings()
+			c.withdrawUnfoundedWitnesses(changes, findFaults)
 		}
 	})
 
-	findings := append(markPreexisting(faults, before, after, pair.Oldest), sizeLimits(before, after)...)
+	findings := append(c.markPreexisting(faults, pair.Oldest), sizeLimits(before, after)...)
 	if beforeErr != nil {
 		for i := range findings {
 			findings[i].Severity = findings[i].Severity.AtMost(finding.Warning)
@@ -62,27 +64,6 @@ func Check(pair Pair) []finding.Finding {
 	return append(findings, slices.DeleteFunc(changes, func(found finding.Finding) bool {
 		return found.Proof == finding.Undecided && slices.ContainsFunc(faults, func(f fault) bool { return f.Rule == crdInvalid.Name && f.Line == found.Line })
 	})...)
-}
-
-// withdrawUnfoundedWitnesses removes the witnesses if no server would install the old CRD, and so accept them.
-func withdrawUnfoundedWitnesses(changes []finding.Finding, before *crd.CRD) {
-	if !slices.ContainsFunc(changes, func(f finding.Finding) bool { return f.Witness != nil }) || isInstallable(before) {
-		return
-	}
-	for i := range changes {
-		if changes[i].Witness != nil {
-			changes[i].Proof, changes[i].Witness = finding.BySchema, nil
-		}
-	}
-}
-
-func isInstallable(c *crd.CRD) bool {
-	for _, version := range c.Versions() {
-		if c.V1beta1 && !apiserver.IsStructural(version.Schema) {
-			return false
-		}
-	}
-	return len(refusals(c, apiserver.Release{})) == 0
 }
 
 // together runs two jobs at once. A panic in either reaches the caller, who reports it for the file.

@@ -16,10 +16,6 @@ type fault struct {
 	keyword string
 }
 
-func faultsOf(c *crd.CRD, oldest apiserver.Release) []fault {
-	return slices.Concat(readableFaults(c), refusals(c, oldest))
-}
-
 // readableFaults are those that need no validation, which is the slow part.
 func readableFaults(c *crd.CRD) []fault {
 	return slices.Concat(deprecations(c), serverFields(c), misreadings(c), templatedParts(c))
@@ -38,17 +34,21 @@ func faultsAt(rule *Rule, c *crd.CRD, path manifest.Path, message string) (fault
 	return faults
 }
 
+func isInvalid(f fault) bool {
+	return f.Category == finding.Invalid
+}
+
 func (f *fault) isSame(other fault) bool {
 	return f.Rule == other.Rule && f.Version == other.Version && f.Path == other.Path && f.keyword == other.keyword
 }
 
 // markPreexisting softens the faults that the old side had too: this change is not to blame for them.
-func markPreexisting(faults []fault, before, after *crd.CRD, oldest apiserver.Release) []finding.Finding {
+func (c change) markPreexisting(faults []fault, oldest apiserver.Release) []finding.Finding {
 	var earlier []fault
-	if before != nil && before.V1beta1 == after.V1beta1 && len(faults) > 0 {
-		earlier = readableFaults(before)
-		if slices.ContainsFunc(faults, func(f fault) bool { return f.Category == finding.Invalid }) {
-			earlier = append(earlier, refusals(before, oldest)...)
+	if c.before != nil && c.before.V1beta1 == c.after.V1beta1 && len(faults) > 0 {
+		earlier = readableFaults(c.before)
+		if slices.ContainsFunc(faults, isInvalid) {
+			earlier = append(earlier, refusals(c.server, c.before, oldest)...)
 		}
 	}
 	findings := make([]finding.Finding, len(faults))

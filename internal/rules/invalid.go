@@ -69,8 +69,8 @@ func misreadings(c *crd.CRD) (faults []fault) {
 	return faults
 }
 
-func refusals(c *crd.CRD, oldest apiserver.Release) []fault {
-	validate := apiserver.ValidateCRD
+func refusals(server *apiserver.Server, c *crd.CRD, oldest apiserver.Release) []fault {
+	validate := server.ValidateCRD
 	if c.V1beta1 {
 		validate = apiserver.ValidateV1beta1
 	}

@@ -134,6 +134,14 @@
   before: {type: object, properties: {a: {type: string}, b: {type: array, uniqueItems: true, items: {type: string}}}}
   after: {type: object, properties: {b: {type: array, items: {type: string}}}}
   want: [field-removed .spec.a schema]
+- name: nor has one whose rule does not compile
+  before: {type: object, properties: {a: {type: string}, b: {type: string, x-kubernetes-validations: [{rule: self > 0}]}}}
+  after: {type: object, properties: {b: {type: string}}}
+  want: [field-removed .spec.a schema]
+- name: nor if the new side has the same rule
+  before: {type: object, properties: {a: {type: integer}, b: &uncompiled {type: string, x-kubernetes-validations: [{rule: self > 0}]}}}
+  after: {type: object, properties: {a: {type: integer, maximum: 1}, b: *uncompiled}}
+  want: [crd-invalid .spec.b, bound-tightened .spec.a schema]
 - name: an old side without types is still compared
   before: {properties: {a: {type: string, pattern: '^(a|b)$'}}}
   after: {type: object, properties: {a: {type: string, pattern: '^a$'}}}
