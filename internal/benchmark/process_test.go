@@ -3,8 +3,10 @@
 package benchmark
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -31,6 +33,11 @@ type meter struct {
 // run times the commands as one piece of work. Exit code 1 stands for findings.
 func (m *meter) run(b *testing.B, commands ...[]string) {
 	b.Helper()
+	// A child's peak starts at this process's own, so bring that down first.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		b.Fatal(err)
+	}
 	start := time.Now()
 	for _, args := range commands {
 		command := exec.CommandContext(b.Context(), args[0], args[1:]...)

@@ -46,5 +46,5 @@ func (b *mappingBuilder) find(key string) int {
 }
 
 func (b *mappingBuilder) node() *node {
-	return &node{kind: mappingNode, entries: b.entries}
+	return &node{kind: mappingNode, entries: b.entries, index: b.index}
 }

@@ -30,6 +30,8 @@ type node struct {
 	anchored bool
 	text     string
 	entries  []entry
+	// index says where a large mapping's keys were when it was read. A template's holes may have moved them since.
+	index map[string]int
 }
 
 // entry is a key with its value, or a list item. Lines count from the top of
@@ -57,6 +59,9 @@ func (n *node) child(step string) *entry {
 			return &n.entries[i]
 		}
 		return nil
+	}
+	if i, ok := n.index[step]; ok && i < len(n.entries) && n.entries[i].key == step {
+		return &n.entries[i]
 	}
 	for i := range n.entries {
 		if n.entries[i].key == step {
