@@ -2,30 +2,17 @@ package action
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/crdgate/crdgate/internal/crdtest"
 	"github.com/crdgate/crdgate/internal/githubtest"
 )
 
-// inCorpus returns the path of something in the optional corpus of real CRDs, or skips the test.
-func inCorpus(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join(githubtest.Shared, "corpus", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skip(err)
-	}
-	return path
-}
-
 func TestAClusterDumpReplacesAV1beta1CRD(t *testing.T) {
-	pair := inCorpus(t, "iampolicy")
+	pair := crdtest.Shared(t, "corpus", "iampolicy")
 	old, dump := readFile(pair, "old.yaml"), readFile(pair, "new.yaml")
 	for name, checkOut := range map[string]bool{"without a checkout": false, "with a checkout": true} {
 		t.Run(name, func(t *testing.T) {
@@ -64,14 +51,11 @@ func TestAClusterDumpReplacesAV1beta1CRD(t *testing.T) {
 }
 
 func TestAPullRequestOf809CRDsTakesFewRequests(t *testing.T) {
-	archive, trees := inCorpus(t, "large/provider-upjet-gcp-eea96a5c/trees.tar.xz"), t.TempDir()
 	if testing.Short() {
 		t.Skip("it reads 100 MB")
 	}
-	if output, err := exec.CommandContext(t.Context(), "tar", "-xf", archive, "-C", trees).CombinedOutput(); err != nil {
-		t.Skipf("tar cannot unpack the corpus: %v: %s", err, output)
-	}
-	base, change := readTree(t, filepath.Join(trees, "old")), readTree(t, filepath.Join(trees, "new"))
+	trees := crdtest.Corpus(t, "large/provider-upjet-gcp-eea96a5c")
+	base, change := crdtest.Files(t, trees, "old"), crdtest.Files(t, trees, "new")
 	for name := range base {
 		change[name] = cmp.Or(change[name], githubtest.Deleted)
 	}
@@ -84,19 +68,4 @@ func TestAPullRequestOf809CRDsTakesFewRequests(t *testing.T) {
 	if s := r.run(nil).exits(exitFailed).requestsAtMost(60); !strings.Contains(s.log, "in 809 CRDs") || r.Pull.Reviews != 1 {
 		t.Errorf("want 809 CRDs and a review, got %d reviews and:\n%s", r.Pull.Reviews, s.log)
 	}
-}
-
-func readTree(t *testing.T, root string) files {
-	t.Helper()
-	content := files{}
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			content[name] = readFile(root, name)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return content
 }

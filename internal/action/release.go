@@ -51,7 +51,7 @@ func hasBreak(result *finding.Result) bool {
 
 // lastRelease returns the highest release that the base can reach, or notes why there is none.
 func (j *job) lastRelease(ctx context.Context, rules *policy.Policy, tags map[string]string, baseTip string) (string, error) {
-	for tried, tag := range rules.LastRelease(slices.Collect(maps.Keys(tags))) {
+	for tried, tag := range rules.Releases(slices.Collect(maps.Keys(tags))) {
 		if tried == maxReleasesTried {
 			j.note("None of the %d highest release tags that match %q is reachable from the base, so no break is softened.", tried, rules.Released)
 			return "", nil

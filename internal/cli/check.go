@@ -74,7 +74,7 @@ func workTreeOptions(ctx context.Context, repo *source.Repository, config *confi
 		return options, err
 	}
 	tags, err := repo.Tags(ctx, base)
-	if releases := options.Policy.LastRelease(tags); len(releases) > 0 {
+	if releases := options.Policy.Releases(tags); len(releases) > 0 {
 		options.Released, options.ReleaseName = repo.Revision("refs/tags/"+releases[0]), releases[0]
 	}
 	return options, err

@@ -2,6 +2,7 @@ package crdtest
 
 import (
 	"compress/gzip"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -21,7 +22,7 @@ func Corpus(t testing.TB, folder string) string {
 	err := filepath.WalkDir(target, func(path string, _ fs.DirEntry, err error) error {
 		switch {
 		case strings.HasSuffix(path, ".gz"):
-			return gunzip(path)
+			return errors.Join(gunzip(path), os.Remove(path))
 		case strings.HasSuffix(path, ".tar.xz"):
 			return exec.CommandContext(t.Context(), "tar", "-xf", path, "-C", filepath.Dir(path)).Run()
 		}
@@ -48,4 +49,20 @@ func gunzip(path string) error {
 		return err
 	}
 	return os.WriteFile(strings.TrimSuffix(path, ".gz"), data, 0o600)
+}
+
+// Files returns the content of each file below a folder, by its path from there. A missing folder has none.
+func Files(t testing.TB, folder ...string) map[string]string {
+	t.Helper()
+	root, files := filepath.Join(folder...), map[string]string{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = string(Read(t, root, name))
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	return files
 }

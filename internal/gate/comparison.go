@@ -52,7 +52,7 @@ func (r *run) compare(c *comparison, before, after *manifest.Document) {
 		c.attribute(&c.findings[i])
 	}
 	if c.oldProblem != nil {
-		c.findings = append(c.findings, atName(rules.OldSideUnreadable, after,
+		c.findings = append(c.findings, rules.OldSideUnreadable.AtName(after,
 			fmt.Sprintf("not compared with its old side, whose line %d cannot be read: %s", c.oldProblem.Line, c.oldProblem.Message)))
 	}
 }
@@ -117,9 +117,3 @@ func (r *run) checkSafely(documents rules.Pair) (findings []finding.Finding, err
 }
 
 // atName returns a finding on the line of a CRD's name.
-func atName(rule *rules.Rule, doc *manifest.Document, message string) finding.Finding {
-	line, _ := doc.Locate(manifest.Path{"metadata", "name"})
-	found := rule.Finding(doc.File, line, message)
-	found.CRD, found.Source = doc.Name, doc.Text(line)
-	return found
-}

@@ -1,60 +1,15 @@
 package gate
 
 import (
-	"bytes"
-	"compress/gzip"
-	"io"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/crdgate/crdgate/internal/crdtest"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/rules"
 )
-
-// corpusDir holds real manifests from public repositories, which are not part of the project.
-const corpusDir = "../../../shared/corpus"
-
-func openCorpus(t *testing.T) fs.FS {
-	t.Helper()
-	if _, err := os.Stat(corpusDir); err != nil {
-		t.Skip("the corpus is not beside the project")
-	}
-	return os.DirFS(corpusDir)
-}
-
-// corpusTree returns the files below a folder of the corpus, unpacked. A missing folder has none.
-func corpusTree(t *testing.T, corpus fs.FS, dir string) files {
-	t.Helper()
-	tree := files{}
-	err := fs.WalkDir(corpus, dir, func(name string, item fs.DirEntry, err error) error {
-		if err != nil || item.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(corpus, name)
-		name, isPacked := strings.CutSuffix(name, ".gz")
-		if err == nil && isPacked {
-			data, err = gunzip(data)
-		}
-		tree[strings.TrimPrefix(name, dir+"/")] = string(data)
-		return err
-	})
-	if err != nil && !os.IsNotExist(err) {
-		t.Fatal(err)
-	}
-	return tree
-}
-
-func gunzip(data []byte) ([]byte, error) {
-	reader, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(reader)
-}
 
 var (
 	withoutCRDs = []string{
@@ -80,7 +35,7 @@ var (
 )
 
 func TestWildFiles(t *testing.T) {
-	tree := corpusTree(t, openCorpus(t), "wild")
+	tree := crdtest.Files(t, crdtest.Corpus(t, "wild"))
 	delete(tree, "INDEX.tsv")
 	for name, content := range tree {
 		t.Run(name, func(t *testing.T) {
@@ -108,19 +63,16 @@ func isHarmless(kind string) bool {
 }
 
 func TestHistory(t *testing.T) {
-	corpus := openCorpus(t)
-	index, err := fs.ReadFile(corpus, "history/INDEX.tsv")
-	if err != nil {
-		t.Fatal(err)
-	}
+	history := crdtest.Corpus(t, "history")
+	index := crdtest.Read(t, history, "INDEX.tsv")
 	for _, row := range strings.Split(strings.TrimSpace(string(index)), "\n")[1:] {
 		columns := strings.Split(row, "\t")
 		folder, kinds := columns[0], strings.Split(columns[4], ",")
 		t.Run(folder, func(t *testing.T) {
 			t.Parallel()
 			result := mustRun(t, Options{
-				Old: corpusTree(t, corpus, "history/"+folder+"/old"),
-				New: corpusTree(t, corpus, "history/"+folder+"/new"),
+				Old: files(crdtest.Files(t, history, folder, "old")),
+				New: files(crdtest.Files(t, history, folder, "new")),
 			})
 			if result.CRDs == 0 {
 				t.Error("no CRD was found")

@@ -116,11 +116,11 @@ func isInTemplates(p *place) bool {
 
 func leftTemplates(c *comparison, before, after *manifest.Document) finding.Finding {
 	if c.survivor {
-		found := atName(rules.CRDLeftTemplates, before, "the CRD is deleted from the chart's templates, although "+after.File+" still has it")
+		found := rules.CRDLeftTemplates.AtName(before, "the CRD is deleted from the chart's templates, although "+after.File+" still has it")
 		found.OnOldSide, found.OldLine = true, found.Line
 		return found
 	}
-	found := atName(rules.CRDLeftTemplates, after, "the CRD moved out of the chart's templates, from "+before.File)
+	found := rules.CRDLeftTemplates.AtName(after, "the CRD moved out of the chart's templates, from "+before.File)
 	found.OldFile = before.File
 	return found
 }

@@ -11,16 +11,15 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
-)
 
-// Shared is the optional folder of reference data beside the repository, as a test in internal/* sees it.
-const Shared = "../../../shared"
+	"github.com/crdgate/crdgate/internal/crdtest"
+)
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
 // description is GitHub's OpenAPI description, or an empty one where that is absent.
 var description = sync.OnceValues(func() (*openapi3.T, error) {
-	data, err := os.ReadFile(Shared + "/github-openapi.json")
+	data, err := os.ReadFile(crdtest.Root("..", "shared", "github-openapi.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return &openapi3.T{Paths: openapi3.NewPaths()}, nil
 	}

@@ -103,7 +103,7 @@ func TestLastRelease(t *testing.T) {
 		"*chart*": {"k8s-chart-3.0.0"},
 		"":        nil,
 	} {
-		if got := (&Policy{Released: pattern}).LastRelease(tags); !slices.Equal(got, want) {
+		if got := (&Policy{Released: pattern}).Releases(tags); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", pattern, got, want)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 // tagVersion finds the numbers in tags such as v1.2.3, api/v0.4.0 and chart-1.2, and what follows them.
 var tagVersion = regexp.MustCompile(`(?:^|[/_@-])[vV]?(\d+(?:\.\d+)*)([-+].*)?$`)
 
-// LastRelease returns the tags that are releases, highest version first.
+// Releases returns the tags that are releases, highest version first.
 // The last release is the first of them that is reachable from the base.
-func (p *Policy) LastRelease(tags []string) []string {
+func (p *Policy) Releases(tags []string) []string {
 	var releases []string
 	versions := map[string][]int{}
 	for _, tag := range tags {

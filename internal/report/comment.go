@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/policy"
 )
 
 var severityIcons = map[finding.Severity]string{finding.Error: "❌", finding.Warning: "⚠️", finding.Notice: "ℹ️"}
@@ -65,7 +66,7 @@ func acceptance(g *Group) string {
 	if entry == nil {
 		return ""
 	}
-	return "If this is deliberate, add to the configuration (" + Code(defaultConfigFile) + " by default):\n\n" + Fence("yaml", entry)
+	return "If this is deliberate, add to the configuration (" + Code(policy.DefaultFile) + " by default):\n\n" + Fence("yaml", entry)
 }
 
 func collapsed(summary, body string) string {

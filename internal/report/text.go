@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/policy"
 )
 
 // TextOptions say how Text writes. The zero value suits a log.
@@ -20,7 +21,6 @@ type TextOptions struct {
 }
 
 const (
-	defaultConfigFile = ".crdgate.yaml"
 	// Past these numbers, findings get one line each and skipped files are only counted.
 	maxFullFindings = 25
 	maxSkippedFiles = 5
@@ -48,7 +48,7 @@ type textWriter struct {
 // Text writes the result for a terminal or a log: the findings worst first, then the verdict.
 func Text(w io.Writer, result *finding.Result, options TextOptions) error {
 	t := &textWriter{TextOptions: options}
-	t.ConfigFile = cmp.Or(t.ConfigFile, defaultConfigFile)
+	t.ConfigFile = cmp.Or(t.ConfigFile, policy.DefaultFile)
 	groups := Fold(result.Findings)
 	t.findings(groups)
 	t.remarks(result)

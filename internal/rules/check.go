@@ -89,8 +89,13 @@ func at(rule *Rule, doc *manifest.Document, path manifest.Path, message string) 
 	return found
 }
 
+// AtName returns a finding about a whole CRD, on the line of its name.
+func (r *Rule) AtName(doc *manifest.Document, message string) finding.Finding {
+	return at(r, doc, manifest.Path{"metadata", "name"}, message)
+}
+
 func deletion(doc *manifest.Document) finding.Finding {
-	found := at(crdDeleted, doc, manifest.Path{"metadata", "name"}, "the CRD is deleted")
+	found := crdDeleted.AtName(doc, "the CRD is deleted")
 	found.OnOldSide, found.OldLine, found.OldSource = true, found.Line, found.Source
 	return found
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 // Largest first, since one finding is enough.
@@ -32,7 +31,7 @@ func sizeLimits(before, after *crd.CRD) []finding.Finding {
 	for _, limit := range limits {
 		if size > limit.bytes && (before == nil || len(before.Doc.JSON()) <= limit.bytes) {
 			message := fmt.Sprintf("the CRD is %d bytes as JSON, past %s of %d", size, limit.name, limit.bytes)
-			found := at(sizeLimitCrossed, after.Doc, manifest.Path{"metadata", "name"}, message)
+			found := sizeLimitCrossed.AtName(after.Doc, message)
 			found.Impact, found.Help = limit.impact, limit.help
 			return []finding.Finding{found}
 		}
