@@ -58,7 +58,7 @@ func (s stage) replay(ctx context.Context) error {
 	}
 	was, err := s.create(ctx, s.Witness.Object, false)
 	if err == nil && s.Witness.Update != nil {
-		if _, err = s.update(ctx, s.Witness.Update); err == nil {
+		if err = s.update(ctx, s.Witness.Update); err == nil {
 			_, err = s.create(ctx, s.Witness.Object, false)
 		}
 	}
@@ -79,7 +79,7 @@ func (s stage) replay(ctx context.Context) error {
 		_, err = s.create(ctx, s.Witness.Object, true)
 		shown = s.isQuoted(err)
 	case finding.UpdateRefused:
-		_, err = s.update(ctx, s.Witness.Update)
+		err = s.update(ctx, s.Witness.Update)
 		shown = s.isQuoted(err)
 	case finding.Pruned, finding.Defaulted:
 		stored, _ := s.get(ctx, s.objectPath())

@@ -87,14 +87,15 @@ func (s stage) create(ctx context.Context, sent object, lenient bool) (object, e
 	return s.write(ctx, http.MethodPost, s.collection(s.Version), sent, lenient)
 }
 
-func (s stage) update(ctx context.Context, sent object) (object, error) {
+func (s stage) update(ctx context.Context, sent object) error {
 	live, err := s.get(ctx, s.objectPath())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	sent = maps.Clone(sent)
 	sent["metadata"] = live["metadata"]
-	return s.write(ctx, http.MethodPut, s.objectPath(), sent, false)
+	_, err = s.write(ctx, http.MethodPut, s.objectPath(), sent, false)
+	return err
 }
 
 func (s stage) write(ctx context.Context, verb, path string, sent object, lenient bool) (object, error) {

@@ -273,11 +273,11 @@ func (s *Search) remainingKinds(slot *Slot, facts []fact) schema.Kinds {
 func (s *Search) blame(slot *Slot) *deadEnd {
 	facts := slot.facts
 	var because reasons
-	for i := len(facts) - 1; i >= 0; i-- {
-		if rest := slices.Concat(facts[:i], facts[i+1:]); facts[i].because != (reasons{}) && s.remainingKinds(slot, rest) == 0 {
+	for i, f := range slices.Backward(slot.facts) {
+		if rest := slices.Concat(facts[:i], facts[i+1:]); f.because != (reasons{}) && s.remainingKinds(slot, rest) == 0 {
 			facts = rest
 		} else {
-			because = because.and(facts[i].because)
+			because = because.and(f.because)
 		}
 	}
 	return &deadEnd{because}

@@ -97,7 +97,7 @@ func (g *group) absorb(other *group) {
 	g.checks, g.exhaustive = append(other.checks, g.checks...), g.exhaustive && other.exhaustive
 	maps.Copy(g.reads, other.reads)
 	own := slices.DeleteFunc(g.variables, func(v *Slot) bool { return slices.Contains(other.variables, v) })
-	g.variables = append(other.variables, own...)
+	g.variables = slices.Concat(other.variables, own)
 }
 
 // reasons returns the decisions behind the checks and all that they read.
