@@ -53,7 +53,7 @@ func (s *side) apiVersion() string {
 }
 
 func (s *side) isAlike(other *side) bool {
-	return len(s.crd.Unreadable()) == 0 &&
+	return len(s.crd.Gaps) == 0 &&
 		reflect.DeepEqual(s.version.Subresources, other.version.Subresources) && reflect.DeepEqual(s.version.Schema, other.version.Schema)
 }
 

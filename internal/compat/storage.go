@@ -80,7 +80,7 @@ func (w storageWalk) compareDefault(p *position, own, stored *schema.Node) {
 // lostInStorage warns of the fields of a new version that the storage version would prune.
 func lostInStorage(added *side) []Difference {
 	storage := added.storage()
-	if storage == nil || storage == added || len(added.crd.Unreadable()) > 0 {
+	if storage == nil || storage == added || len(added.crd.Gaps) > 0 {
 		return nil
 	}
 	lost := (&position{before: added.root(), after: storage.root()}).prunedBelow()

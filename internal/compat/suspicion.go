@@ -106,7 +106,7 @@ func (c *comparison) decideFor(m mode, s suspicion) verdict {
 	switch {
 	case outcome == logic.Found:
 		return verdict{sure: true, witness: t.witness, example: t.example}
-	case outcome == logic.Impossible && (!v.sure || len(c.before.crd.Unreadable()) == 0):
+	case outcome == logic.Impossible && (!v.sure || len(c.before.crd.Gaps) == 0):
 		// With a part left out, the schema may accept objects that the search cannot see.
 		return verdict{safe: true}
 	}

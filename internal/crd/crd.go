@@ -28,6 +28,8 @@ type CRD struct {
 	Unknown []manifest.Path
 	// Malformed are values of the wrong type. Internal lacks them.
 	Malformed []Malformed
+	// Gaps are the unreadable parts that bear on objects, unlike a templated label or description.
+	Gaps []manifest.Path
 }
 
 // Version is one version of a CRD, whether its parts are its own or shared with the others.
@@ -127,29 +129,6 @@ func (v Version) SchemaPath() manifest.Path {
 func (c *CRD) Has(path manifest.Path) bool {
 	_, exact := c.Doc.Locate(path)
 	return exact
-}
-
-// Unreadable returns the parts of the document whose content is not known.
-func (c *CRD) Unreadable() []manifest.Path {
-	paths := slices.Clone(c.Doc.Templated)
-	for _, malformed := range c.Malformed {
-		paths = append(paths, malformed.Path)
-	}
-	return paths
-}
-
-// Obscures reports whether path lies in, or holds, a part whose content is not known.
-func (c *CRD) Obscures(path ...string) bool {
-	return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
-		return Within(path, hidden) || Within(hidden, path)
-	})
-}
-
-// Hides is Obscures, except for the entries that a partly templated collection spells out.
-func (c *CRD) Hides(path manifest.Path) bool {
-	return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
-		return Within(hidden, path) || Within(path, hidden) && !c.Has(path[:len(hidden)+1])
-	})
 }
 
 // Within reports whether path is ancestor or lies below it.

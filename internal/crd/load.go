@@ -3,6 +3,7 @@ package crd
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -41,6 +42,7 @@ func Load(doc *manifest.Document) (*CRD, error) {
 			c.Unknown = append(c.Unknown, c.resolveDotted(unknown.FieldPath()))
 		}
 	}
+	c.Gaps = slices.DeleteFunc(c.Unreadable(), func(path manifest.Path) bool { return !c.BearsOnObjects(path) })
 	return c, nil
 }
 

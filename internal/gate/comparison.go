@@ -115,5 +115,3 @@ func (r *run) checkSafely(documents rules.Pair) (findings []finding.Finding, err
 	defer catch(&err)
 	return r.check(documents), nil
 }
-
-// atName returns a finding on the line of a CRD's name.

@@ -131,9 +131,7 @@ func mayStemFromUnreadable(c *crd.CRD, path manifest.Path) bool {
 		return c.Obscures(path[:2]...)
 	}
 	if node := c.Places(path)[0].Node; node != nil {
-		return slices.ContainsFunc(c.Unreadable(), func(hidden manifest.Path) bool {
-			return (crd.Within(hidden, node) || crd.Within(node, hidden)) && bearsOnObjects(c, hidden)
-		})
+		return slices.ContainsFunc(c.Gaps, func(gap manifest.Path) bool { return crd.Within(gap, node) || crd.Within(node, gap) })
 	}
 	return c.Obscures(path...)
 }

@@ -48,7 +48,7 @@ var schemaTemplated = &Rule{
 
 func templatedParts(c *crd.CRD) (faults []fault) {
 	for _, path := range c.Doc.Templated {
-		if bearsOnObjects(c, path) {
+		if c.BearsOnObjects(path) {
 			faults = append(faults, faultsAt(schemaTemplated, c, path, "depends on a template, so only what the file spells out was checked")...)
 		}
 	}
@@ -58,7 +58,7 @@ func templatedParts(c *crd.CRD) (faults []fault) {
 // formerlyTemplated are the parts that a template produced on the old side alone, which leaves nothing to compare with.
 func (c change) formerlyTemplated() (findings []finding.Finding) {
 	for _, oldPath := range c.before.Doc.Templated {
-		if !bearsOnObjects(c.before, oldPath) {
+		if !c.before.BearsOnObjects(oldPath) {
 			continue
 		}
 		for _, place := range c.before.Places(oldPath) {
@@ -83,13 +83,6 @@ func (c change) formerlyTemplated() (findings []finding.Finding) {
 		}
 	}
 	return findings
-}
-
-func bearsOnObjects(c *crd.CRD, path manifest.Path) bool {
-	if node := c.Places(path)[0].Node; node != nil {
-		return len(path) == len(node) || !slices.Contains([]string{"description", "title", "example", "externalDocs"}, path[len(node)])
-	}
-	return crd.Within(path, manifest.Path{"spec"}) && !crd.Within(path, manifest.Path{"spec", "conversion"})
 }
 
 func isTemplated(c *crd.CRD, path manifest.Path) bool {

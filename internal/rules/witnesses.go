@@ -26,7 +26,7 @@ func (c change) wasInstallable(newFaults func() []fault) bool {
 		}
 	}
 	// Rules that pass on the new side need not be compiled again.
-	if !c.after.V1beta1 && len(c.after.Unreadable()) == 0 && apiserver.HaveSameRules(c.before.Internal, c.after.Internal) {
+	if !c.after.V1beta1 && len(c.after.Gaps) == 0 && apiserver.HaveSameRules(c.before.Internal, c.after.Internal) {
 		bare := *c.before
 		bare.Internal = apiserver.WithoutRules(c.before.Internal)
 		if len(refusals(c.server, &bare, apiserver.Release{})) == 0 && !slices.ContainsFunc(newFaults(), isInvalid) {
