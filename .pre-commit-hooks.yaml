@@ -13,6 +13,7 @@
   language: golang
   entry: crdgate lint
   types_or: [yaml, json]
+  exclude: (^|/)(testdata|vendor|node_modules)/
   require_serial: true
 
 - id: crdgate-fix
@@ -21,4 +22,5 @@
   language: golang
   entry: crdgate fix
   types_or: [yaml, json]
+  exclude: (^|/)(testdata|vendor|node_modules)/
   require_serial: true

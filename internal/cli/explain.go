@@ -25,17 +25,17 @@ func explainCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(completions, cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return listRules(cmd.OutOrStdout())
+				return listRules(cmd.OutOrStdout(), rules.All())
 			}
 			return explainRule(cmd.OutOrStdout(), args[0])
 		},
 	}
 }
 
-func listRules(w io.Writer) error {
+func listRules(w io.Writer, listed []*rules.Rule) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RULE\tCATEGORY\tSEVERITY\tFINDS")
-	for _, rule := range rules.All() {
+	for _, rule := range listed {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", rule.Name, rule.Category, rule.Severity, rule.Summary)
 	}
 	return table.Flush()
@@ -43,12 +43,18 @@ func listRules(w io.Writer) error {
 
 func explainRule(w io.Writer, name string) error {
 	var names []string
+	var ofCategory []*rules.Rule
 	for _, rule := range rules.All() {
 		if rule.Name == name {
 			_, err := io.WriteString(w, rule.Page())
 			return err
 		}
-		names = append(names, rule.Name)
+		if names = append(names, rule.Name); string(rule.Category) == name {
+			ofCategory = append(ofCategory, rule)
+		}
+	}
+	if len(ofCategory) > 0 {
+		return listRules(w, ofCategory)
 	}
 	return fmt.Errorf("unknown rule %q; did you mean %q?", name, spelling.Nearest(name, names))
 }

@@ -90,10 +90,13 @@ func (f *fixer) mend(ctx context.Context, tree source.Tree, entry source.Entry) 
 		}
 	}
 	if outcome.Outdated {
-		f.say(exitPassed, "%s: still v1beta1, which --migrate rewrites", entry.Path)
+		f.say(exitPassed, "%s: still v1beta1 in whole or in part, which --migrate rewrites", entry.Path)
 	}
 	for _, obstacle := range outcome.Left {
 		f.say(exitFailed, "%s:%d: %s", entry.Path, obstacle.Line, obstacle.Message)
+	}
+	if outcome.Content == nil && len(outcome.Left) > 0 {
+		f.say(exitFailed, "%s: left as it is", entry.Path)
 	}
 	return nil
 }

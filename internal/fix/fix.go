@@ -4,6 +4,7 @@ package fix
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -23,7 +24,7 @@ type Outcome struct {
 	Migrated, Removed []string
 	// Left is what needs a person.
 	Left []Obstacle
-	// Outdated says that the file has a v1beta1 CRD which it was not asked to migrate.
+	// Outdated says that the file has a CRD to migrate, which was not asked for.
 	Outdated bool
 }
 
@@ -52,7 +53,7 @@ func File(name string, data []byte, migrate bool) (Outcome, error) {
 		return Outcome{Left: original.problems}, nil
 	}
 
-	outcome := Outcome{Outdated: !migrate && slices.ContainsFunc(original.docs, isV1beta1)}
+	outcome := Outcome{Outdated: !migrate && slices.ContainsFunc(original.docs, isOutdated)}
 	current := original
 	if migrate {
 		if current, outcome.Migrated, outcome.Left = migrateAll(original); len(outcome.Left) > 0 {
@@ -73,7 +74,7 @@ func File(name string, data []byte, migrate bool) (Outcome, error) {
 	if outcome.Content, err = codec.NewEncoder().Bytes([]byte(current.content)); err != nil {
 		return Outcome{}, fmt.Errorf("%s: %w", name, err)
 	}
-	outcome.Diff = udiff.Unified("a/"+name, "b/"+name, original.content, current.content)
+	outcome.Diff = udiff.Unified(path.Join("a", name), path.Join("b", name), original.content, current.content)
 	return outcome, nil
 }
 

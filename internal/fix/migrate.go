@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
@@ -19,17 +18,23 @@ var (
 	apiVersionPath = manifest.Path{"apiVersion"}
 )
 
-func isV1beta1(doc *manifest.Document) bool {
-	return doc.APIVersion == v1beta1.SchemeGroupVersion.String()
+func isOutdated(doc *manifest.Document) bool {
+	c, err := crd.Load(doc)
+	return err == nil && needsMigration(c)
 }
 
-// migrateAll rewrites every CRD that is v1beta1, or has stopped halfway to v1. Any obstacle leaves the text as it was.
+// needsMigration is also true for a CRD that has stopped halfway to v1.
+func needsMigration(c *crd.CRD) bool {
+	return c.V1beta1 || len(c.Leftovers) > 0 || c.KeepsUnknownFields()
+}
+
+// migrateAll rewrites every CRD that needs it. Any obstacle leaves the text as it was.
 func migrateAll(before *text) (after *text, done []string, left []Obstacle) {
 	var splices []splice
 	var migrated []int
 	for i, doc := range before.docs {
 		old, err := crd.Load(doc)
-		if err == nil && !old.V1beta1 && len(old.Leftovers) == 0 && !old.KeepsUnknownFields() {
+		if err == nil && !needsMigration(old) {
 			continue
 		}
 		var rewrite []splice

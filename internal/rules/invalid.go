@@ -75,6 +75,11 @@ func refusals(server *apiserver.Server, c *crd.CRD, oldest apiserver.Release) []
 		validate = apiserver.ValidateV1beta1
 	}
 	faults := faultsFromErrors(crdInvalid, c, validate(c.Internal), "")
+	for i := range faults {
+		if faults[i].Path == ".spec.preserveUnknownFields" && faults[i].Version == "" {
+			faults[i].Help = "run `crdgate fix --migrate` on the file, which keeps unknown fields in the way that v1 allows"
+		}
+	}
 
 	root := field.NewPath("spec", "validation", "openAPIV3Schema")
 	var tooNew field.ErrorList
