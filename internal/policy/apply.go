@@ -8,6 +8,9 @@ import (
 	"github.com/crdgate/crdgate/internal/rules"
 )
 
+// ReasonPlaceholder stands for the reason in the entries that findings print. It is refused as one.
+const ReasonPlaceholder = "<why this is worth it>"
+
 // entry is one item of the accept list.
 type entry struct {
 	selector
@@ -64,7 +67,7 @@ func (p *Policy) unusedEntries(findings []finding.Finding) []finding.Finding {
 	var unused []finding.Finding
 	for _, e := range p.entries {
 		if !p.acceptsAny(e, findings) {
-			f := rules.AcceptUnused.Finding(p.file, e.line, fmt.Sprintf("the accept entry for %s matches no finding", e.crd))
+			f := rules.AcceptUnused.Finding(p.file, e.line, fmt.Sprintf("the accept entry for %s matches no finding", e.selector))
 			f.Source = e.source
 			unused = append(unused, f)
 		}

@@ -111,6 +111,8 @@ func (r *reader) entry(node *yaml.Node) entry {
 		r.fault(node, `an accept entry needs a "crd"`)
 	case e.reason == "":
 		r.fault(node, `an accept entry needs a "reason"`)
+	case e.reason == ReasonPlaceholder:
+		r.fault(node, "replace %s with the entry's reason", ReasonPlaceholder)
 	}
 	return e
 }

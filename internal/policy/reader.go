@@ -38,7 +38,7 @@ func (r *reader) mapping(node *yaml.Node, kind string, known fields) {
 	for pair := range slices.Chunk(node.Content, 2) {
 		key := r.choice(pair[0], kind, names)
 		if first, repeated := seen[key]; repeated {
-			r.fault(pair[0], "%q is set already, on line %d", key, first)
+			r.fault(pair[0], "%q is set already, on line %d; merge the two", key, first)
 		} else if key != "" {
 			seen[key] = pair[0].Line
 		}

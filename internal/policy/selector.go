@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -55,4 +56,9 @@ func (p *Policy) selects(s selector, f *finding.Finding) bool {
 		(s.version == "" || s.version.matches(f.Version)) &&
 		(s.file == "" || slices.ContainsFunc(p.names(f.File), s.file.covers)) &&
 		(s.path == "" || s.path.matches(f.Path))
+}
+
+// String lists the parts that are set.
+func (s selector) String() string {
+	return strings.Join(strings.Fields(fmt.Sprintln(s.crd, s.version, s.path, s.rule, s.file)), " ")
 }

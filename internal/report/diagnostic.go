@@ -101,10 +101,10 @@ func (d diagnosticWriter) note(label, text string) {
 	}
 }
 
-// exhibit indents YAML with spaces alone, so that it is still YAML when copied.
+// exhibit indents YAML with spaces alone, and alike for every finding, so that it is still YAML when copied.
 func (d diagnosticWriter) exhibit(label string, shown exhibit) {
 	d.note(label, shown.caption)
 	for _, line := range shown.lines {
-		d.line("%s     %s", d.gutter, line)
+		d.line("       %s", line)
 	}
 }

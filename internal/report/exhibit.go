@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/policy"
 )
 
 // maxObjectBytes is the largest witness worth showing to a person.
@@ -62,7 +63,7 @@ func acceptEntry(g *Group) []string {
 			entry.Content = append(entry.Content, stringNode(field[0]), stringNode(clip(field[1], maxSentence)))
 		}
 	}
-	entry.Content = append(entry.Content, stringNode("reason"), &yaml.Node{Kind: yaml.ScalarNode, Value: "<why this is worth it>"})
+	entry.Content = append(entry.Content, stringNode("reason"), &yaml.Node{Kind: yaml.ScalarNode, Value: policy.ReasonPlaceholder})
 	return yamlLines(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{
 		stringNode("accept"), {Kind: yaml.SequenceNode, Content: []*yaml.Node{entry}},
 	}})
