@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -78,7 +79,7 @@ func (r *run) checkFile(ctx context.Context, c change, mayHaveMoved func(*place)
 		r.departures = append(r.departures, parsed.departures(gone)...)
 		r.result.Findings = append(r.result.Findings, r.unreadable(parsed, len(gone) > 0)...)
 		if reason := parsed.skipReason(); reason != "" {
-			r.skip(c.new.Path, reason)
+			r.skip(cmp.Or(c.new, c.old).Path, reason)
 		}
 	})
 	return each(ctx, comparisons, func(_ context.Context, c *comparison) error {

@@ -1,6 +1,9 @@
 package gate
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestHelmTemplates(t *testing.T) {
 	dressed := func(crd string) string {
@@ -91,5 +94,10 @@ func TestWebhookPatches(t *testing.T) {
 		"the configuration":   newVersion(nil, "conversion-webhooks: ['*.example.com']"),
 		"another CRD's patch": newVersion(files{"p.yaml": edit(patch, "widgets", "gadgets")}, "", pruned),
 		"a patch without one": newVersion(files{"p.yaml": edit(patch, "Webhook", "None")}, "", pruned),
+		"a patch that goes":   {old: files{"p.yaml": patch}, new: files{}, skipped: []string{"p.yaml: a patch that named a conversion webhook"}},
 	})
+	notes := newVersion(files{"b.yaml": patch, "c.yaml": patch}, "").run(t).Notes
+	if len(notes) != 1 || !strings.Contains(notes[0], "conversion webhook of b.yaml") {
+		t.Errorf("the notes do not name the patch that is trusted: %q", notes)
+	}
 }

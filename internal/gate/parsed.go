@@ -80,6 +80,8 @@ func (r *run) unreadable(c parsedChange, lostCRDs bool) []finding.Finding {
 // skipReason says why something in the file that looks like a CRD is not checked, or is "".
 func (c parsedChange) skipReason() string {
 	switch {
+	case hasWebhookPatch(c.before) && !hasWebhookPatch(c.after):
+		return "a patch that named a conversion webhook no longer does, and patches are not compared"
 	case len(c.after.Partials) > 0 && len(c.after.Documents) > 0:
 		return fmt.Sprintf("line %d only: %s", c.after.Partials[0].Line, c.after.Partials[0].Reason)
 	case len(c.after.Partials) > 0:
@@ -92,4 +94,8 @@ func (c parsedChange) skipReason() string {
 		return "holds no CRD"
 	}
 	return ""
+}
+
+func hasWebhookPatch(f *manifest.File) bool {
+	return slices.ContainsFunc(f.Partials, func(partial manifest.Partial) bool { return partial.Webhook })
 }

@@ -45,7 +45,22 @@ func (r *run) softenUnreleased(ctx context.Context) error {
 		if !slices.ContainsFunc(c.findings, isFailedComparison) && !slices.ContainsFunc(before.Templated, mayHideFields) {
 			r.soften(original[c], c.findings)
 		}
+		r.noteRefusedUpgrades(original[c], c.findings)
 	})
+}
+
+// noteRefusedUpgrades speaks up when a version goes that the base no longer stores, but the last release does.
+func (r *run) noteRefusedUpgrades(c *comparison, againstRelease []finding.Finding) {
+	for _, refusal := range againstRelease {
+		isMilder := func(f finding.Finding) bool { return isSameBreak(refusal, f) && f.Rule != refusal.Rule }
+		if refusal.Rule != rules.CRDUpdateRefused.Name || !slices.ContainsFunc(c.findings, isMilder) {
+			continue
+		}
+		r.record(func() {
+			r.note("%s stores %s as %s, so its clusters would refuse this CRD. Release the new storage version first.",
+				r.ReleaseName, refusal.CRD, refusal.Version)
+		})
+	}
 }
 
 // findInRelease looks for each CRD at its old path, and through the whole release only if one is not there.

@@ -44,3 +44,15 @@ func TestWithoutAReleaseTheReportSaysSo(t *testing.T) {
 		t.Errorf("got the notes %q", result.Notes)
 	}
 }
+
+func TestDroppingWhatTheReleaseStoresIsNoted(t *testing.T) {
+	stored := edit(secondVersion, "storage: false", "storage: true")
+	moved := edit(widget, "storage: true", "storage: false\n    deprecated: true") + stored
+	for released, notes := range map[string]int{widget: 1, moved: 0} {
+		result := scenario{old: files{"a.yaml": moved}, new: files{"a.yaml": upTo("  - name") + stored}, released: files{"a.yaml": released}}.run(t)
+		expectFindings(t, result, "warning deprecated-version-removed a.yaml")
+		if len(result.Notes) != notes || notes > 0 && !strings.Contains(result.Notes[0], "v1.0.0 stores widgets.example.com as v1") {
+			t.Errorf("got the notes %q", result.Notes)
+		}
+	}
+}

@@ -21,6 +21,7 @@ func (r *run) note(format string, args ...any) {
 // conclude puts the result in an order that does not depend on the workers, and applies the policy.
 func (r *run) conclude() *finding.Result {
 	result := r.result
+	result.Notes = slices.Compact(slices.Sorted(slices.Values(result.Notes)))
 	result.CRDs += len(r.comparisons)
 	for _, c := range r.comparisons {
 		result.Findings = append(result.Findings, c.findings...)

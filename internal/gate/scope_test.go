@@ -9,7 +9,7 @@ func TestWhatIsNoCRD(t *testing.T) {
 			old: files{"a.yaml": widget}, new: files{"a.yaml": widget, "p.yaml": patch},
 			skipped: []string{"p.yaml: a patch"},
 		},
-		"a patch is deleted":    {old: files{"p.yaml": patch}},
+		"a patch is deleted":    {old: files{"p.yaml": edit(patch, "Webhook", "None")}},
 		"a patch next to a CRD": {new: files{"a.yaml": bundle(widget, patch)}, crds: 1, skipped: []string{"a.yaml: line 28 only: a patch"}},
 		"a mention":             {new: files{"k.yaml": "target:\n  kind: CustomResourceDefinition\n"}, skipped: []string{"k.yaml: mentions the kind"}},
 		"other files":           {new: files{"a.yaml": "kind: [", "README.md": widget}},

@@ -14,15 +14,15 @@ type sightings struct {
 	// places are sorted, and may include other CRDs that share a file with those wanted.
 	places []*place
 	copies catalogue
-	// webhooks holds the names that a patch gives a conversion webhook.
-	webhooks map[string]bool
+	// webhooks holds, by a CRD's name, the first file with a patch that gives it a conversion webhook.
+	webhooks map[string]string
 	// unreadable holds the paths of the files in which a copy may hide.
 	unreadable map[string]bool
 }
 
 // search looks through files of the side for CRDs of the given places' names.
 func (s *side) search(ctx context.Context, files []*file, wanted []*place) (sightings, error) {
-	found := sightings{webhooks: map[string]bool{}, unreadable: map[string]bool{}}
+	found := sightings{webhooks: map[string]string{}, unreadable: map[string]bool{}}
 	if len(wanted) == 0 {
 		return found, nil
 	}
@@ -64,8 +64,8 @@ func (f *file) parseIfItMayHold(ctx context.Context, names []string) (parsed *ma
 func (s *sightings) add(f *file, parsed *manifest.File, places []*place) {
 	s.places = append(s.places, places...)
 	for _, partial := range parsed.Partials {
-		if partial.Webhook {
-			s.webhooks[partial.Name] = true
+		if first := s.webhooks[partial.Name]; partial.Webhook && (first == "" || f.Path < first) {
+			s.webhooks[partial.Name] = f.Path
 		}
 	}
 	if len(parsed.Problems) > 0 {

@@ -18,8 +18,11 @@ func (r *run) applyWebhookPatches(ctx context.Context) error {
 	}
 	var patched []*comparison
 	for _, c := range doubtful {
-		if c.webhook = found.webhooks[c.either().name]; c.webhook {
-			patched = append(patched, c)
+		if patch := found.webhooks[c.either().name]; patch != "" {
+			c.webhook, patched = true, append(patched, c)
+			// kubebuilder scaffolds such patches, and a kustomization need not list them.
+			r.note("%s needs the conversion webhook of %s to keep its fields. Make sure that this patch is applied.",
+				c.either().name, prefixed(r.NewPrefix, patch))
 		}
 	}
 	return reread(ctx, patched, r.compare)

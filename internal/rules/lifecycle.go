@@ -5,11 +5,14 @@ import "github.com/crdgate/crdgate/internal/finding"
 const webhookElsewhere = "kubebuilder keeps the conversion webhook in a patch, so this rule is off when a patch of the CRD's name " +
 	"anywhere in the tree, a templated `conversion` block or the configuration says that there is one."
 
+const onceStored = "A cluster that ever stored objects in a version refuses a CRD without it, until they are migrated and the version " +
+	"is taken out of `status.storedVersions`. crdgate sees only which version the old file stores, and with `released` the last release."
+
 // lifecycleRules are the breaks of a CRD as a whole: its names, versions and endpoints.
 var lifecycleRules = []*Rule{
 	crdDeleted,
 	CRDMadePartial,
-	crdUpdateRefused,
+	CRDUpdateRefused,
 	versionRemoved,
 	deprecatedVersionRemoved,
 	subresourceRemoved,
@@ -51,7 +54,8 @@ var CRDMadePartial = &Rule{
 	Details: "A document without them is taken for a patch and skipped, which must not hide the loss of a real CRD.",
 }
 
-var crdUpdateRefused = &Rule{
+// CRDUpdateRefused is raised for what the server refuses only as an update.
+var CRDUpdateRefused = &Rule{
 	Name: "crd-update-refused", Category: finding.Breaking, Severity: finding.Error,
 	Summary: "The new CRD installs on an empty cluster, but not over the old one.",
 	Impact:  "every existing installation fails to upgrade",
@@ -65,14 +69,15 @@ var versionRemoved = &Rule{
 	Summary: "A served version is removed or no longer served.",
 	Impact:  "clients and manifests that use it get 404",
 	Help:    "mark the version deprecated in one release, and stop serving it in a later one",
+	Details: onceStored,
 }
 
 var deprecatedVersionRemoved = &Rule{
 	Name: "deprecated-version-removed", Category: finding.Breaking, Severity: finding.Warning,
 	Summary: "A version that was marked deprecated is removed or no longer served.",
 	Impact:  "clients and manifests that ignored the deprecation warning get 404",
-	Help:    "mention it in the release notes",
-	Details: "This is the orderly end of a version, so it does not fail the check. It does not apply to the old storage version.",
+	Help:    "mention it in the release notes; if it was ever the storage version, users must migrate stored objects before it goes",
+	Details: "This is the orderly end of a version, so it does not fail the check. It does not apply to the old storage version.\n\n" + onceStored,
 }
 
 var subresourceRemoved = &Rule{

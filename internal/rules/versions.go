@@ -21,7 +21,7 @@ func (c change) updateRefusals() (findings []finding.Finding) {
 		name, _ := err.BadValue.(string)
 		if !strings.HasPrefix(err.Field, "status.storedVersions") {
 			if path := c.after.PathsOf(err.Field)[0]; !c.hides(path, path) {
-				found := at(crdUpdateRefused, c.after.Doc, path, "cannot change on an existing cluster: "+describeError(err))
+				found := at(CRDUpdateRefused, c.after.Doc, path, "cannot change on an existing cluster: "+describeError(err))
 				found.Path = "." + err.Field
 				findings = append(findings, found)
 			}
@@ -30,7 +30,7 @@ func (c change) updateRefusals() (findings []finding.Finding) {
 			if version, ok := c.before.Version(name); ok {
 				oldPath = version.Path("name")
 			}
-			found := c.removal(crdUpdateRefused, versionsPath, oldPath, fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err))
+			found := c.removal(CRDUpdateRefused, versionsPath, oldPath, fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err))
 			found.Version = name
 			findings = append(findings, found)
 		}
