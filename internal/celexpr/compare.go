@@ -1,6 +1,8 @@
 package celexpr
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
@@ -9,6 +11,12 @@ import (
 )
 
 var kindOfTypeName = map[string]schema.Kinds{"int": schema.Integer, "string": schema.String}
+
+func isComparison(operator string) bool {
+	return slices.Contains([]string{
+		operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals,
+	}, operator)
+}
 
 // comparison reduces the six comparisons to == and <, so that equivalent spellings meet.
 func (s scope) comparison(e ast.Expr) truth {
@@ -30,7 +38,7 @@ func (s scope) comparison(e ast.Expr) truth {
 		})
 	}
 	if !ok {
-		result = s.compute(ast.NewExprFactory().NewCall(e.ID(), basic, left, right)).asTruth()
+		result = s.compute(build.NewCall(e.ID(), basic, left, right)).asTruth()
 	}
 	if operator == operators.NotEquals || operator == operators.LessEquals || operator == operators.GreaterEquals {
 		return result.not()

@@ -3,6 +3,7 @@ package celexpr
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
@@ -10,20 +11,15 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apimachinery/pkg/api/resource"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
 )
-
-// commonValues are worth trying on Kubernetes' CEL functions, which parse URLs, addresses, quantities and the like.
-var commonValues = []any{
-	"0", "1", "-1", "100", "1.5", "1s", "1h", "1000h", "0s", "1Gi", "100m", "50%", "1.0.0", "a,b", " a ",
-	"https://example.com", "http://example.com/a?b=c", "192.0.2.1", "2001:db8::1", "192.0.2.0/24", "2001:db8::/32",
-	"2030-01-01T00:00:00Z", "example.com", "example.com/a",
-}
 
 // compute stands in for an expression that has no translation.
 func (s scope) compute(e ast.Expr) options {
@@ -41,7 +37,7 @@ func (s scope) compute(e ast.Expr) options {
 	derivation := shape.derivation
 	derivation.Key = key
 	derivation.Reads = func(name string) bool { return slices.Contains(shape.fields, name) }
-	derivation.Suggestions = append(derivation.Suggestions, commonValues...)
+	derivation.Hints = []*logic.Hints{s.rule.hints, &commonValues}
 	derivation.Compute = func(values *logic.Model) (any, bool) {
 		bindings := map[string]any{}
 		for _, name := range shape.variables {
@@ -136,6 +132,20 @@ func scalarOf(value ref.Val) (any, bool) {
 		return value.Nanoseconds(), true
 	case types.Timestamp:
 		return value.UnixMicro(), true
+	case apiservercel.Quantity:
+		return numberOf(value.DeepCopy())
 	}
 	return nil, false
+}
+
+// numberOf goes through decimal text, so that 300m and 0.3 come out the same.
+func numberOf(quantity resource.Quantity) (any, bool) {
+	if whole, ok := quantity.AsInt64(); ok {
+		return whole, true
+	}
+	if math.IsInf(quantity.AsApproximateFloat64(), 0) {
+		return nil, false
+	}
+	number, err := strconv.ParseFloat(quantity.AsDec().String(), 64)
+	return number, err == nil
 }

@@ -21,26 +21,66 @@ func (s scope) loopOver(receiver term, args []ast.Expr) (loop, bool) {
 		return loop{}, false
 	}
 	variable, condition := args[0].AsIdent(), args[len(args)-1]
+	if len(args) == 2 {
+		return loopOverElements(receiver, func(element options) truth { return s.with(variable, element).truthOf(condition) })
+	}
+	// With two variables, a map gives its key and value. A list's index has no translation.
+	at, ok := receiver.(place)
+	if !ok || len(args) != 3 || !at.isMap() || args[1].Kind() != ast.IdentKind {
+		return loop{}, false
+	}
+	return loopOverSlot(at.slot, func(element *logic.Slot) truth {
+		return s.with(variable, always(at.iterated(element))).with(args[1].AsIdent(), always(at.element(element))).truthOf(condition)
+	}), true
+}
+
+func loopOverElements(receiver term, outcome func(element options) truth) (loop, bool) {
 	switch receiver := receiver.(type) {
 	case list:
 		var outcomes []truth
 		for _, item := range receiver {
-			outcomes = append(outcomes, s.with(variable, item).truthOf(condition))
+			outcomes = append(outcomes, outcome(item))
 		}
-		return loopOverOutcomes(outcomes), len(args) == 2
+		return loopOverOutcomes(outcomes), true
 	case place:
-		// With two variables, a map gives its key and value. A list's index has no translation.
-		withValue := len(args) == 3 && receiver.isMap() && args[1].Kind() == ast.IdentKind
-		outcome := func(element *logic.Slot) truth {
-			inner := s.with(variable, always(receiver.iterated(element)))
-			if withValue {
-				inner = inner.with(args[1].AsIdent(), always(receiver.element(element)))
-			}
-			return inner.truthOf(condition)
-		}
-		return loopOverSlot(receiver.slot, outcome), withValue || len(args) == 2 && (receiver.isList() || receiver.isMap())
+		over := loopOverSlot(receiver.slot, func(element *logic.Slot) truth { return outcome(always(receiver.iterated(element))) })
+		return over, receiver.isList() || receiver.isMap()
+	case projection:
+		return loopOverElements(receiver.source, func(element options) truth { return outcome(receiver.field(element)) })
 	}
 	return loop{}, false
+}
+
+// projection is the list of one field of each element, as self.map(item, item.name) gives it.
+type projection struct {
+	source term
+	field  func(element options) options
+}
+
+func (projection) isTerm() {}
+
+func isProjection(e ast.Expr) bool {
+	name, args := callOf(e)
+	if name != operators.Map || len(args) != 3 || args[1].Kind() != ast.IdentKind {
+		return false
+	}
+	image := args[2]
+	for image.Kind() == ast.SelectKind {
+		image = image.AsSelect().Operand()
+	}
+	return isIdent(image, args[1].AsIdent())
+}
+
+// project fails, as map does, if any element lacks the field.
+func (s scope) project(source ast.Expr, variable string, image ast.Expr) (options, bool) {
+	field := func(element options) options { return s.with(variable, element).valueOf(image) }
+	return s.valueOf(source).then(func(t term) (options, bool) {
+		over, ok := loopOverElements(t, func(element options) truth { return decided(field(element).defined()) })
+		if !ok {
+			return nil, false
+		}
+		return options{{over.every(func(t truth) logic.Formula { return t.yes }), projection{t, field}}}, true
+	})
 }
 
 func loopOverOutcomes(outcomes []truth) loop {

@@ -16,7 +16,7 @@ import (
 // outline is what can be told of an expression without understanding it.
 type outline struct {
 	scope scope
-	// derivation gathers the slots and constants that the expression mentions.
+	// derivation gathers the slots that the expression mentions.
 	derivation logic.Derivation
 	fields     []string
 	variables  []string
@@ -38,9 +38,6 @@ func (o *outline) describe(e ast.Expr, local []string) string {
 	}
 	switch e.Kind() {
 	case ast.LiteralKind:
-		if value, ok := scalarOf(e.AsLiteral()); ok {
-			o.derivation.Suggestions = append(o.derivation.Suggestions, value)
-		}
 		return fmt.Sprintf("%T(%#v)", e.AsLiteral(), e.AsLiteral().Value())
 	case ast.IdentKind:
 		if index := slices.Index(local, e.AsIdent()); index >= 0 {

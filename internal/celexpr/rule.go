@@ -28,8 +28,9 @@ type Rule struct {
 	Canonical   string
 	UsesOldSelf bool
 
-	expr ast.Expr
-	info *ast.SourceInfo
+	expr  ast.Expr
+	info  *ast.SourceInfo
+	hints *logic.Hints
 }
 
 // Macros stay calls, which are easier to recognise than the loops that they expand to.
@@ -50,9 +51,9 @@ func Parse(source string) (*Rule, error) {
 		if len(problems.GetErrors()) > 0 {
 			return nil, errors.New(problems.ToDisplayString())
 		}
-		rule := &Rule{expr: tree.Expr(), info: tree.SourceInfo()}
+		rule := &Rule{expr: tree.Expr(), info: tree.SourceInfo(), hints: hintsOf(tree.Expr())}
 		ast.PreOrderVisit(rule.expr, ast.NewExprVisitor(func(e ast.Expr) {
-			rule.UsesOldSelf = rule.UsesOldSelf || e.Kind() == ast.IdentKind && e.AsIdent() == oldSelf
+			rule.UsesOldSelf = rule.UsesOldSelf || isIdent(e, oldSelf)
 		}))
 		rule.Canonical, err = rule.source(rule.expr)
 		return rule, err
@@ -81,6 +82,13 @@ func (r *Rule) Holds(slot *logic.Slot, reader *schema.Node, optionalOldSelf bool
 		}
 	}
 	return logic.Or(skipped, in.truthOf(r.expr).yes)
+}
+
+// HoldsUnchanged is Holds for an update that leaves the value as it is, under a rule without optionalOldSelf.
+func (r *Rule) HoldsUnchanged(slot *logic.Slot, reader *schema.Node) logic.Formula {
+	value := always(place{slot, reader})
+	in := scope{rule: r, search: slot.Search()}.with(self, value).with(oldSelf, value)
+	return logic.Or(slot.Is(schema.Null), in.truthOf(r.expr).yes)
 }
 
 // memo remembers results by source text, since generated CRDs repeat their rules many times.

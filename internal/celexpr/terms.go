@@ -10,7 +10,7 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// term is what an expression can evaluate to: one of the types below, or a count.
+// term is what an expression can evaluate to: one of the types below, a count or a projection.
 type term interface{ isTerm() }
 
 type (
@@ -146,15 +146,27 @@ func (s scope) valueOfCall(e ast.Expr) (options, bool) {
 	case name == "dyn" && len(args) == 1:
 		return s.valueOf(args[0]), true
 	case name == "orValue" && len(args) == 2:
-		return s.valueOf(args[0]).then(func(t term) (options, bool) {
-			maybe, ok := t.(optional)
-			if !ok {
-				return nil, false
-			}
-			return append(options{{maybe.filled, maybe.place}}, s.valueOf(args[1]).given(logic.Not(maybe.filled))...), true
-		})
+		return s.valueOr(args[0], args[1])
+	case isProjection(e):
+		return s.project(args[0], args[1].AsIdent(), args[2])
 	}
 	return nil, false
+}
+
+// valueOr translates orValue on an optional, or on what optMap makes of one.
+func (s scope) valueOr(receiver, fallback ast.Expr) (options, bool) {
+	filled := func(value place) options { return always(value) }
+	if name, args := callOf(receiver); name == "optMap" && len(args) == 3 && args[1].Kind() == ast.IdentKind {
+		receiver = args[0]
+		filled = func(value place) options { return s.with(args[1].AsIdent(), always(value)).valueOf(args[2]) }
+	}
+	return s.valueOf(receiver).then(func(t term) (options, bool) {
+		maybe, ok := t.(optional)
+		if !ok {
+			return nil, false
+		}
+		return append(filled(maybe.place).given(maybe.filled), s.valueOf(fallback).given(logic.Not(maybe.filled))...), true
+	})
 }
 
 // callOf returns a call's function and arguments, a receiver first. For any other expression the name is empty.

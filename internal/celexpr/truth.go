@@ -18,7 +18,12 @@ func decided(holds logic.Formula) truth { return truth{holds, logic.Not(holds)} 
 
 // decidedIf is the truth of a test that fails unless applicable holds.
 func decidedIf(applicable, holds logic.Formula) truth {
-	return truth{logic.And(applicable, holds), logic.And(applicable, logic.Not(holds))}
+	return decided(holds).given(applicable)
+}
+
+// given is an error unless the condition holds.
+func (t truth) given(condition logic.Formula) truth {
+	return truth{logic.And(condition, t.yes), logic.And(condition, t.no)}
 }
 
 func (t truth) not() truth { return truth{t.no, t.yes} }
@@ -72,7 +77,13 @@ func (o options) asTruth() truth {
 }
 
 func (s scope) knownTruth(e ast.Expr) (truth, bool) {
+	if known, ok := s.idiom(e); ok {
+		return known, true
+	}
 	name, args := callOf(e)
+	if isComparison(name) {
+		return s.comparison(e), true
+	}
 	switch name {
 	case operators.LogicalNot:
 		return s.truthOf(args[0]).not(), true
@@ -86,8 +97,6 @@ func (s scope) knownTruth(e ast.Expr) (truth, bool) {
 			logic.Or(logic.And(condition.yes, then.yes), logic.And(condition.no, otherwise.yes)),
 			logic.Or(logic.And(condition.yes, then.no), logic.And(condition.no, otherwise.no)),
 		}, true
-	case operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals:
-		return s.comparison(e), true
 	case operators.In:
 		return s.membership(args[0], args[1])
 	case operators.Has:

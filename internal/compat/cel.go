@@ -33,7 +33,14 @@ func (c *comparison) compareRules(p *position) {
 		if err != nil {
 			continue
 		}
-		s := refusal(CELRuleTightened, p, validations, "has a new or changed rule, "+clip(parsed.Canonical), func(value *logic.Slot) logic.Formula {
+		if parsed.UsesOldSelf && !isOptionalOldSelf(rule) && c.followsFromImmutability(p, parsed) {
+			continue
+		}
+		change := "has a new or changed rule, "
+		if p.alreadyHad(rule) {
+			change = "has a rule that now reads a value as another type, "
+		}
+		s := refusal(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *logic.Slot) logic.Formula {
 			return logic.And(p.isSpared(value), logic.Not(sample.Rule(p.after, i, value)))
 		})
 		// A translation may stand in for what it cannot see into, so only the real validator proves a break.

@@ -79,7 +79,7 @@ func (p *position) whenOmitted(kind Kind, keyword, change string) suspicion {
 			return logic.True
 		})
 	})
-	s.at, s.refused, s.effects, s.omit = p.parent, refusedThere, anyAlteration, leaveOut
+	s.at, s.refused, s.effects, s.omit = p.parent, refusedAtParent, anyAlteration, leaveOut
 	if p.step != toField {
 		s.omit = sendNull
 	}

@@ -58,6 +58,9 @@ func (p *position) keywordSuspicion(keyword sample.Keyword, after *schema.Node) 
 		kind = BoundTightened
 	}
 	change := describeSetting(keyword, p.before, p.after)
+	if keyword.Setting(after) != keyword.Setting(p.after) {
+		change = fmt.Sprintf("new fields with defaults count towards %s %s", keyword.Name, keyword.Setting(p.after))
+	}
 	s := refusal(kind, p, p.changedSpelling(keyword.Name), "changes: "+change, func(value *logic.Slot) logic.Formula {
 		return logic.And(p.isSpared(value), logic.Not(keyword.Of(after, value)))
 	})

@@ -65,7 +65,7 @@ func (d dice) constrain(node object) {
 		keywords["nullable"], keywords["default"] = true, d.value(node)
 	}
 	if d.IntN(8) == 0 {
-		keywords["x-kubernetes-validations"] = []any{object{"rule": pick(d, "self == oldSelf", "("+d.rule("self", node, 1)+") || ("+d.rule("oldSelf", node, 1)+")")}}
+		keywords["x-kubernetes-validations"] = []any{object{"rule": pick(d, "self == oldSelf", d.growth(node), "("+d.rule("self", node, 1)+") || ("+d.rule("oldSelf", node, 1)+")")}}
 	}
 	if combinator := pick(d, "anyOf", "oneOf", "allOf", "not"); combinator == "not" {
 		keywords[combinator] = d.branch(node)
@@ -128,6 +128,7 @@ func (d dice) rule(self string, node object, depth int) string {
 		return fmt.Sprintf("%s %s duration('%ds')", self, order, 30*d.small())
 	case node["type"] == "string":
 		return pick(d, size, fmt.Sprintf("%s %s %q", self, order, pick(d, texts...)), self+" in ['a', 'ab']", self+".lowerAscii() == "+self,
+			fmt.Sprintf("quantity(%s).compareTo(quantity('%d')) %s 0", self, d.small(), order),
 			fmt.Sprintf("%s.%s('a')", self, pick(d, "startsWith", "endsWith", "contains")), fmt.Sprintf("%s.matches(%q)", self, pick(d, patterns...)))
 	case node["type"] == "integer":
 		return fmt.Sprintf("%s%s %s %d", self, pick(d, "", "", " % 2", " + 1"), order, d.small())
@@ -139,16 +140,37 @@ func (d dice) rule(self string, node object, depth int) string {
 		item := fmt.Sprint("x", len(self))
 		condition := d.rule(item, node["items"].(object), 0)
 		return pick(d, size, fmt.Sprintf("%s.%s(%s, %s)", self, pick(d, "all", "exists", "exists_one"), item, condition),
-			fmt.Sprintf("%s.filter(%s, %s).size() %s 1", self, item, condition, order), d.rule(self+"[0]", node["items"].(object), 0))
+			fmt.Sprintf("%s.filter(%s, %s).size() %s 1", self, item, condition, order), d.rule(self+"[0]", node["items"].(object), 0),
+			d.libraryRule(self, node["items"].(object)))
 	case node["additionalProperties"] != nil:
 		key, values := fmt.Sprint("k", len(self)), node["additionalProperties"].(object)
-		return pick(d, size, "'a' in "+self, d.rule(self+"['b']", values, 0), fmt.Sprintf("%s.all(%s, %s)", self, key, d.rule(self+"["+key+"]", values, 0)))
+		return pick(d, size, "'a' in "+self, fmt.Sprintf("%s.all(%s, %[2]s in ['a', 'b'])", self, key), d.rule(self+"['b']", values, 0), fmt.Sprintf("%s.all(%s, %s)", self, key, d.rule(self+"["+key+"]", values, 0)))
 	case len(fields) > 0:
 		name, other := pick(d, slices.Sorted(maps.Keys(fields))...), pick(d, slices.Sorted(maps.Keys(fields))...)
 		has, inner := "has("+self+"."+name+")", d.rule(self+"."+name, fields[name].(object), 0)
-		return pick(d, has, "!"+has, inner, "!"+has+" || "+inner, has+" && "+inner, fmt.Sprintf("%s.%s %s %s.%s", self, name, order, self, other))
+		return pick(d, has, "!"+has, inner, "!"+has+" || "+inner, has+" && "+inner, fmt.Sprintf("%s.%s %s %s.%s", self, name, order, self, other),
+			fmt.Sprintf("%s.?%s.optMap(o, %s).orValue(%t)", self, name, d.rule("o", fields[name].(object), 0), d.IntN(2) == 0))
 	}
 	return "true"
+}
+
+// growth returns a transition rule that an unchanged value may or may not pass.
+func (d dice) growth(node object) string {
+	if node["type"] == "array" {
+		return pick(d, "oldSelf.all(x, x in self)", "sets.contains(self, oldSelf)", "size(self) >= size(oldSelf)", "self[0] == oldSelf[0]")
+	}
+	return pick(d, "self >= oldSelf", "self != oldSelf")
+}
+
+// libraryRule is rule for a list, in the words of CEL's libraries.
+func (d dice) libraryRule(self string, items object) string {
+	fields, _ := items["properties"].(object)
+	if field, ok := fields["a"].(object); ok {
+		return pick(d, "'a' in ", "1 in ", "") + self + ".map(y, y.a)" + pick(d, "", ".all(z, "+d.rule("z", field, 0)+")")
+	}
+	constants := pick(d, "['a']", "['a', 'b']", "[1]", "[1, 2]", "[true]")
+	sides := pick(d, self+", "+constants, constants+", "+self)
+	return fmt.Sprintf("sets.%s(%s)", pick(d, "contains", "intersects", "equivalent"), sides)
 }
 
 // mutate returns a copy of a schema with one change.

@@ -21,7 +21,8 @@ type trial struct {
 	example []any
 	// nearMiss says that an object showed the symptom, and that the old CRD refused it only for reasons elsewhere.
 	nearMiss bool
-	// contested says that the old CRD refused a list or map at the focus. The search pads long ones without checking them.
+	// contested says that the old CRD refused a list or map at the focus, or that the new one took a map.
+	// The search pads long ones without checking them, and may run out of keys.
 	contested bool
 }
 
@@ -107,7 +108,7 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 		return seen, ok && was.Accepted()
 	}
 	if !was.Accepted() && !t.isElsewhere(was, a.object) {
-		t.contested = t.refused != nil && t.focus.before != nil && t.focus.before.Kinds.Has(schema.Container)
+		t.contest(schema.Container)
 		return sighting{}, false
 	}
 
@@ -123,9 +124,16 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 	if !ok {
 		seen, ok = t.alteration(a.object, was.Object, apiserver.Reply{Object: after.Read(was.Object), Unknown: now.Unknown})
 	}
+	if !ok && now.Accepted() {
+		t.contest(schema.Object)
+	}
 	seen.errors = len(now.Errors)
 	t.nearMiss = t.nearMiss || ok && !was.Accepted()
 	return seen, ok && was.Accepted()
+}
+
+func (t *trial) contest(kinds schema.Kinds) {
+	t.contested = t.contested || t.refused != nil && t.focus.before != nil && t.focus.before.Kinds.Has(kinds)
 }
 
 // isElsewhere reports whether all that a reply objects to lies off the way to the focus.

@@ -29,7 +29,6 @@ func (s *Search) complete() *deadEnd {
 			model.chosen[slot] = values[0]
 		}
 	}
-	model.separateKeys()
 
 	groups := groupChecks(model, checks)
 	for _, group := range groups {
@@ -59,26 +58,6 @@ func (s *Search) offer(model *Model, groups []*group) *deadEnd {
 				model.chosen[slot] = values[max(len(values)-attempt, 0)]
 			}
 		}
-		model.separateKeys()
 	}
 	return nil
-}
-
-// separateKeys gives the anonymous elements of each object different keys.
-func (m *Model) separateKeys() {
-	for _, slot := range m.search.slots {
-		if !slot.present || !slot.anonymous || slot.key == nil || !m.keyClashes(slot) {
-			continue
-		}
-		values, _ := m.search.candidates(slot.key, 2*MaxElements)
-		for i := 0; i < len(values) && m.keyClashes(slot); i++ {
-			m.chosen[slot.key] = values[i]
-		}
-	}
-}
-
-func (m *Model) keyClashes(element *Slot) bool {
-	return slices.ContainsFunc(element.parent.elements(), func(other *Slot) bool {
-		return other.id < element.id && other.key != nil && m.chosen[other.key] == m.chosen[element.key]
-	})
 }

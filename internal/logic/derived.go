@@ -19,8 +19,8 @@ type Derivation struct {
 	Inputs, Tested []*Slot
 	// Reads tells which fields inside the inputs may matter.
 	Reads func(name string) bool
-	// Suggestions are input values worth a try.
-	Suggestions []any
+	// Hints add up over all who derive the same Key.
+	Hints []*Hints
 	// Compute returns the result, or false if there is none. If it is nil, any result is taken on trust.
 	Compute func(*Model) (any, bool)
 	// Approximate says that the result depends on more than Inputs and Tested.
@@ -41,11 +41,17 @@ func (s *Search) Unknown() *Slot {
 }
 
 func (s *Search) derive(d Derivation, domain schema.Kinds) *Slot {
-	if s.byKey[d.Key] == nil {
-		s.byKey[d.Key] = s.newSlot(schema.Anything, domain)
-		s.byKey[d.Key].derivation = &d
+	slot := s.byKey[d.Key]
+	if slot == nil {
+		slot = s.newSlot(schema.Anything, domain)
+		slot.derivation, s.byKey[d.Key] = &d, slot
 	}
-	return s.byKey[d.Key]
+	for _, hints := range d.Hints {
+		if !slices.Contains(slot.derivation.Hints, hints) {
+			slot.derivation.Hints = append(slot.derivation.Hints, hints)
+		}
+	}
+	return slot
 }
 
 // Less holds when two slots that are present have values in that order.
@@ -154,8 +160,8 @@ func (d *Derivation) contentCases(slot *Slot, depth int) []Formula {
 		return nil
 	}
 	if slot.kinds == schema.Array || slot.Node.Rest != nil {
-		if least, most := slot.search.valuesOf(slot, slot.kinds, slot.facts).sizes(); least < min(most, 3) {
-			return []Formula{slot.SizeAtMost(schema.Container, least), slot.SizeAtLeast(schema.Container, least+1)}
+		if cases := sizeCases(slot); cases != nil {
+			return cases
 		}
 	}
 	for _, name := range slot.Node.FieldNames() {
@@ -171,4 +177,21 @@ func (d *Derivation) contentCases(slot *Slot, depth int) []Formula {
 		}
 	}
 	return nil
+}
+
+// A computation is tried on each size up to shortSize, and then on the largest up to longSize, where sums and counts fail.
+const shortSize, longSize = 3, 256
+
+func sizeCases(container *Slot) []Formula {
+	least, most := container.search.valuesOf(container, container.kinds, container.facts).sizes()
+	atMost := func(size int) Formula { return container.SizeAtMost(schema.Container, size) }
+	atLeast := func(size int) Formula { return container.SizeAtLeast(schema.Container, size) }
+	switch long := min(most, longSize); {
+	case least >= most, least > shortSize:
+		return nil
+	case least < shortSize:
+		return []Formula{atMost(least), atLeast(least + 1)}
+	default:
+		return []Formula{atMost(least), atLeast(long), And(atLeast(least+1), atMost(long-1))}
+	}
 }

@@ -21,13 +21,16 @@ func (s *Slot) position() Formula {
 	for _, name := range s.parent.Node.FieldNames() {
 		taken = append(taken, name)
 	}
+	var distinct []Formula
 	for _, sibling := range s.parent.children {
 		if !sibling.anonymous {
 			taken = append(taken, sibling.name)
+		} else if sibling.present && sibling.within == schema.Object {
+			distinct = append(distinct, Implies(sibling.Is(schema.Present), Not(Equal(s.Key(), sibling.Key()))))
 		}
 	}
 	// A literal that cannot be simplified away, so that the key counts as present.
-	return And(literal{slot: s.Key(), granted: schema.String}, Not(s.Key().Among(taken...)))
+	return And(literal{slot: s.Key(), granted: schema.String}, Not(s.Key().Among(taken...)), And(distinct...))
 }
 
 func (s *Slot) index() int {

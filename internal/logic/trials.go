@@ -2,16 +2,14 @@ package logic
 
 import (
 	"maps"
-	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
 const (
-	// plainCandidates is how many values of a scalar are tried before unusual ones.
-	plainCandidates = 3
+	// plainCandidates is how many values of a scalar are tried before unusual ones: enough for the elements of a container to differ.
+	plainCandidates = MaxElements
 	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
 	exhaustiveCandidates = 130
 	// One group gets fewTrials combinations of values in the first round, and maxTrials in the second.
@@ -179,18 +177,16 @@ func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
 	}
 	g.exhaustive = false
 	values, _ := search.candidates(slot, plainCandidates)
-	var related []any
+	var hints Hints
+	for _, other := range earlier {
+		hints.Constants = append(hints.Constants, g.model.chosen[other])
+	}
 	for _, check := range g.checks {
 		if slices.Contains(g.reads[check], slot) {
-			related = append(related, check.suggestions()...)
+			hints.add(check.hints())
 		}
 	}
-	for _, other := range earlier {
-		related = append(related, g.model.chosen[other])
-	}
-	for _, value := range related {
-		values = append(values, search.admissible(slot, neighbours(value))...)
-	}
+	values = append(values, search.guesses(slot, hints)...)
 	for _, kind := range scalarKinds {
 		if slot.kinds.Has(kind) {
 			values = append(values, search.valuesOf(slot, kind, slot.facts).unusual()...)
@@ -201,39 +197,4 @@ func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
 		defer func() { seen[value] = true }()
 		return seen[value]
 	})
-}
-
-// suggestions returns the constants of a derived slot, and those that formulas compare it with.
-func (s *Slot) suggestions() []any {
-	if s.derivation == nil {
-		return nil
-	}
-	values := slices.Clone(s.derivation.Suggestions)
-	for _, input := range s.derivation.Inputs {
-		values = append(values, input.suggestions()...)
-	}
-	for _, f := range s.facts {
-		switch test := f.test.(type) {
-		case among:
-			values = append(values, test...)
-		case atMost:
-			values = append(values, jsonNumber(test.limit))
-		}
-	}
-	return values
-}
-
-// neighbours returns a value with those next to it, where comparisons with it change their answer.
-func neighbours(value any) []any {
-	if text, ok := value.(string); ok {
-		return []any{text, text + "a", "a" + text + "a", strings.ToUpper(text)}
-	}
-	if !schema.KindOf(value).Has(schema.Number) {
-		return []any{value}
-	}
-	var near []any
-	for _, halves := range []int64{0, 2, -2, 1, -1} {
-		near = append(near, jsonNumber(new(big.Rat).Add(Rational(value), big.NewRat(halves, 2))))
-	}
-	return near
 }

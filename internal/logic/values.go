@@ -128,16 +128,13 @@ func (v valueSet) sizes() (least, most int) {
 }
 
 func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
+	if candidates = v.formatExamples(); len(candidates) >= limit {
+		return candidates, false
+	}
 	language := v.language()
 	least, most := v.sizes()
-	var texts []string
-	for _, l := range v.literals {
-		if format, ok := l.test.(hasFormat); ok && !l.inverted {
-			texts = append(texts, format.Examples...)
-		}
-	}
 	listed, complete := language.Strings(least, most, limit+spare)
-	candidates = v.keep(asValues(append(texts, listed...)))
+	candidates = v.keep(append(candidates, asValues(listed)...))
 	if len(candidates) < limit && !complete {
 		candidates = append(candidates, asValues(language.Varied(least, most))...)
 	}

@@ -31,8 +31,11 @@ var groups = [][]span{
 	{{'\t', '\t'}, {0xa0, 0xbf}, {0xe000, unicode.MaxRune}, {0, 8}, {0xb, 0x1f}, {0x7f, 0x9f}},
 }
 
-// visibleGroups is how many of the groups are visible ASCII.
-const visibleGroups = 6
+const (
+	digitGroup = 1
+	// visibleGroups is how many of the groups are visible ASCII.
+	visibleGroups = 6
+)
 
 // alphabet divides the runes into classes, the most readable first.
 func alphabet(programs []*syntax.Prog) (classes []class) {

@@ -28,11 +28,20 @@ func (l *Language) Strings(least, most, limit int) (found []string, complete boo
 // Varied returns a few strings that differ in length and in the kind of their characters.
 func (l *Language) Varied(least, most int) (found []string) {
 	_, all := l.tables()
-	for _, atLeast := range []int{1, 3, 11, 64, 256} {
-		for length := range all.between(max(least, min(atLeast, most)), most) {
-			for group := 0; group <= visibleGroups && length >= 0; group++ {
-				found = append(found, all.favouring(group, length))
+	starts := []int{1, 3, 11, 64, 256}
+	for i := range starts {
+		starts[i] = max(least, min(starts[i], most))
+	}
+	for _, start := range slices.Compact(starts) {
+		for length := range all.between(start, most) {
+			if length < 0 {
+				break
 			}
+			for group := range groups {
+				found = append(found, all.favouring(group, length, false))
+			}
+			// Nines make a number too large to parse.
+			found = append(found, all.favouring(digitGroup, length, true))
 			break
 		}
 	}
@@ -79,8 +88,8 @@ func (l *lengths) spellFrom(state int32, prefix []rune, yield func(string) bool)
 	return true
 }
 
-// favouring builds a string of a length that exists, from one group's runes where it can.
-func (l *lengths) favouring(group, length int) string {
+// favouring builds a string of a length that exists, from one group's runes where it can, and with high from the highest.
+func (l *lengths) favouring(group, length int, high bool) string {
 	var text []rune
 	for state := int32(0); len(text) < length; {
 		best, next := -1, int32(dead)
@@ -89,7 +98,11 @@ func (l *lengths) favouring(group, length int) string {
 				best, next = c, target
 			}
 		}
-		text, state = append(text, l.language.classes[best].spans[0].first), next
+		choice := l.language.classes[best].spans[0]
+		if high && l.language.classes[best].group == group {
+			choice.first = choice.last
+		}
+		text, state = append(text, choice.first), next
 	}
 	return string(text)
 }

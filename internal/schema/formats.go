@@ -80,7 +80,7 @@ var formats = map[string]Format{
 	"email":      {Outline: `(?s).@.`, Examples: []string{"a@example.com", "A <b@example.com>"}},
 	"hostname":   {Outline: `^.{1,255}$`, Examples: []string{"example.com", "a", "A.example.com"}},
 	"ipv4":       {Outline: dottedIP + `$`, Examples: []string{"192.0.2.1", "192.0.2.255", "::ffff:192.0.2.1"}},
-	"ipv6":       {Outline: `^[0-9a-fA-F:.]*:[0-9a-fA-F:.]+$`, Examples: []string{"2001:db8::1", "::", "2001:0db8:0000:0000:0000:0000:0000:0001"}},
+	"ipv6":       {Outline: `^[0-9a-fA-F:.]*:[0-9a-fA-F:.]+$`, Examples: []string{"2001:db8::1", "::", "2001:0db8:0000:0000:0000:0000:198.151.100.100"}},
 	"cidr":       {Outline: `^[0-9a-fA-F:.]{2,}/[0-9]+$`, Examples: []string{"192.0.2.0/24", "2001:db8::/32"}},
 	"mac":        {Outline: `^[-0-9a-fA-F:.]{12,59}$`, Examples: []string{"00:00:5e:00:53:01", "0000.5e00.5301"}},
 	"isbn":       {Outline: `[0-9]`, Examples: []string{"0000000000", "0000000000000"}},

@@ -85,3 +85,7 @@
   before: {type: array, items: {type: integer}}
   after: {type: array, items: {type: integer}, anyOf: [{items: {minimum: 0}}, {items: {maximum: 0}}]}
   want: [combinator-narrowed .spec rejected]
+- name: a default that takes a second branch
+  before: {type: object, properties: {a: {type: string}, b: {type: string}}, oneOf: [{required: [a]}, {required: [b]}]}
+  after: {type: object, properties: {a: {type: string}, b: {type: string, default: z}}, oneOf: [{required: [a]}, {required: [b]}]}
+  want: [default-changed .spec.b rejected]

@@ -120,3 +120,11 @@
   before: {type: string}
   after: {type: string, minLength: 1, pattern: '^[a-z]*$'}
   want: [bound-tightened .spec rejected, pattern-narrowed .spec rejected]
+- name: a host name longer than one label
+  before: {type: string, format: hostname}
+  after: {type: string, format: hostname, maxLength: 63}
+  want: [bound-tightened .spec rejected]
+- name: long base64
+  before: {type: string, format: byte}
+  after: {type: string, format: byte, maxLength: 1024}
+  want: [bound-tightened .spec rejected]

@@ -1,0 +1,36 @@
+package compat
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/celexpr"
+	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// followsFromImmutability reports whether a transition rule passes every update because the old value could not change.
+// The search alone cannot show that, as it does not match up the elements of two equal lists.
+func (c *comparison) followsFromImmutability(p *position, rule *celexpr.Rule) bool {
+	if !p.wasImmutable() || len(p.retyped) > 0 || ignoresOrder(p.before) {
+		return false
+	}
+	search := sample.NewSearch(c.cache)
+	value := search.Root(p.before)
+	refused := logic.And(value.Is(schema.Present), p.isSpared(value), logic.Not(rule.HoldsUnchanged(value, p.after)))
+	return search.Solve(refused, func(*logic.Model) bool { return true }) == logic.Impossible
+}
+
+func (p *position) wasImmutable() bool {
+	return p != nil && (p.alreadyHad(validationRule{Rule: "self == oldSelf"}) || p.alreadyHad(validationRule{Rule: "oldSelf == self"}) || p.parent.wasImmutable())
+}
+
+// ignoresOrder reports whether a node holds a set or a list with keys, which equal themselves in any order.
+func ignoresOrder(node *schema.Node) bool {
+	if node == nil || node.Undeclared {
+		return false
+	}
+	below := append(slices.Collect(maps.Values(node.Fields)), node.Items, node.Rest)
+	return node.ListType() == "set" || node.ListType() == "map" || slices.ContainsFunc(below, ignoresOrder)
+}

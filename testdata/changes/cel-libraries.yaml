@@ -1,0 +1,95 @@
+- name: a shorter duration, between the two limits
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "duration(self) >= duration('30s')"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "duration(self) >= duration('1m')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a duration just past an exclusive limit
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "duration(self) > duration('30s')"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "duration(self) >= duration('1m')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a duration too large to parse
+  before: {type: string, maxLength: 64, pattern: '^[0-9]+h$'}
+  after: {type: string, maxLength: 64, pattern: '^[0-9]+h$', x-kubernetes-validations: [{rule: "duration(self) >= duration('0s')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a number inside a string
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "cidr(self).prefixLength() <= 28"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "cidr(self).prefixLength() <= 20"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a URL that has to be long
+  before: {type: string, maxLength: 2048, x-kubernetes-validations: [{rule: "isURL(self)"}]}
+  after: {type: string, maxLength: 512, x-kubernetes-validations: [{rule: "isURL(self)"}]}
+  want: [bound-tightened .spec rejected]
+- name: more bytes than characters
+  before: {type: string, maxLength: 8}
+  after: {type: string, maxLength: 8, x-kubernetes-validations: [{rule: "size(bytes(self)) <= 8"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a sum that only a long list exceeds
+  before: {type: array, maxItems: 16, items: {type: integer, minimum: 0, maximum: 10}}
+  after: {type: array, maxItems: 16, items: {type: integer, minimum: 0, maximum: 10}, x-kubernetes-validations: [{rule: "self.sum() <= 100"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a quantity limit raised and respelt
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "quantity(self).isLessThan(quantity('1Gi'))"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "quantity(self).compareTo(quantity('2Gi')) <= 0"}]}
+- name: a quantity limit respelt from the other side
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "quantity(self).isGreaterThan(quantity('300m'))"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "0 > quantity('0.3').compareTo(quantity(self))"}]}
+- name: a quantity limit lowered
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "quantity(self).isLessThan(quantity('2Gi'))"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "quantity(self).isLessThan(quantity('1Gi'))"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a divisor that divides the old one
+  before: {type: integer, x-kubernetes-validations: [{rule: "self % 4 == 0"}]}
+  after: {type: integer, x-kubernetes-validations: [{rule: "0 == self % 2"}]}
+- name: a divisor that does not
+  before: {type: integer, x-kubernetes-validations: [{rule: "self % 4 == 0"}]}
+  after: {type: integer, x-kubernetes-validations: [{rule: "self % 6 == 0"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: lower case that the pattern implied
+  before: {type: string, maxLength: 64, pattern: '^[a-z]+$'}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self == self.lowerAscii()"}]}
+- name: lower case that nothing implied
+  before: {type: string, maxLength: 64}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self == self.lowerAscii()"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a subset of more values
+  before: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "sets.contains(['a', 'b'], self)"}]}
+  after: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "self.all(v, v in ['a', 'b', 'c'])"}]}
+- name: a subset of fewer values
+  before: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "sets.contains(['a', 'b'], self)"}]}
+  after: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "sets.contains(['a'], self)"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: exists respelt with map
+  before: {type: array, maxItems: 8, items: {type: object, required: [name], properties: {name: {type: string, maxLength: 8}}}, x-kubernetes-validations: [{rule: "self.exists(p, p.name == 'http')"}]}
+  after: {type: array, maxItems: 8, items: {type: object, required: [name], properties: {name: {type: string, maxLength: 8}}}, x-kubernetes-validations: [{rule: "'http' in self.map(p, p.name)"}]}
+- name: map fails on an item that exists forgave
+  before: {type: array, maxItems: 8, items: {type: object, properties: {name: {type: string, maxLength: 8}}}, x-kubernetes-validations: [{rule: "self.exists(p, p.name == 'http')"}]}
+  after: {type: array, maxItems: 8, items: {type: object, properties: {name: {type: string, maxLength: 8}}}, x-kubernetes-validations: [{rule: "'http' in self.map(p, p.name)"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a guard respelt with optMap
+  before: {type: object, properties: {a: {type: string, maxLength: 8}}, x-kubernetes-validations: [{rule: "!has(self.a) || size(self.a) > 2"}]}
+  after: {type: object, properties: {a: {type: string, maxLength: 8}}, x-kubernetes-validations: [{rule: "self.?a.optMap(v, size(v) > 2).orValue(true)"}]}
+- name: optMap that refuses an absent field
+  before: {type: object, properties: {a: {type: string, maxLength: 8}}, x-kubernetes-validations: [{rule: "!has(self.a) || size(self.a) > 2"}]}
+  after: {type: object, properties: {a: {type: string, maxLength: 8}}, x-kubernetes-validations: [{rule: "self.?a.optMap(v, size(v) > 2).orValue(false)"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: an immutable list may now grow
+  before: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  after: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "oldSelf.all(v, v in self)"}]}
+- name: an immutable list must now grow
+  before: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  after: {type: array, maxItems: 8, items: {type: string, maxLength: 8}, x-kubernetes-validations: [{rule: "size(self) > size(oldSelf)"}]}
+  want: [transition-rule-tightened .spec update-refused]
+- name: no more keys than a rule allowed
+  before: {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
+  after: {type: object, additionalProperties: {type: string}, maxProperties: 2, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
+- name: fewer keys than a rule allowed
+  before: {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
+  after: {type: object, additionalProperties: {type: string}, maxProperties: 1, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
+  want: [bound-tightened .spec rejected]
+- name: more allowed keys than the search counts
+  before: {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['a', 'b', 'c', 'd', 'e', 'f'])"}]}
+  after: {type: object, additionalProperties: {type: string}, maxProperties: 6, x-kubernetes-validations: [{rule: "self.all(k, k in ['a', 'b', 'c', 'd', 'e', 'f'])"}]}
+  want: [change-undecided .spec undecided]
+- name: a default that a rule relied on is removed
+  before: {type: object, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}
+  after: {type: object, properties: {a: {type: integer}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}
+  want: [default-changed .spec.a rejected]
