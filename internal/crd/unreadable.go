@@ -34,8 +34,12 @@ func (c *CRD) Obscures(path ...string) bool {
 // path, for the entries that a partly templated collection spells out, and for a templated description within.
 func (c *CRD) Hides(path manifest.Path) bool {
 	liesIn := func(hidden manifest.Path) bool {
-		return Within(path, hidden) && (len(path) == len(hidden) || !c.Has(path[:len(hidden)+1]))
+		return Within(path, hidden) && (len(path) == len(hidden) || !c.Has(path[:len(hidden)+1]) && !c.isSpeltOut(hidden))
 	}
 	holds := func(gap manifest.Path) bool { return Within(gap, path) }
 	return len(path) > 0 && (slices.ContainsFunc(c.Unreadable(), liesIn) || slices.ContainsFunc(c.Gaps, holds))
+}
+
+func (c *CRD) isSpeltOut(templated manifest.Path) bool {
+	return slices.ContainsFunc(c.Doc.Conditional, func(path manifest.Path) bool { return slices.Equal(path, templated) })
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -45,6 +46,7 @@ func (r *run) changesToCheck(ctx context.Context) ([]change, error) {
 		}
 		r.skipDeadLinks()
 	}
+	r.noteIdleGlobs()
 	var changes, leftOut []change
 	// Several links may lead to one file, whose own path may be left out.
 	taken := map[[2]*file]bool{}
@@ -64,6 +66,22 @@ func (r *run) changesToCheck(ctx context.Context) ([]change, error) {
 
 func (c change) files() [2]*file {
 	return [2]*file{c.old, c.new}
+}
+
+// noteIdleGlobs names what selects no file of a repository, since a misspelt glob would pass every change.
+func (r *run) noteIdleGlobs() {
+	if !r.DefaultExcludes {
+		return
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(r.old.files)), slices.Collect(maps.Keys(r.new.files)))
+	for _, given := range r.scope.paths {
+		if !slices.ContainsFunc(names, func(name string) bool { return covers(given, name) }) {
+			r.note("The path %q matches no YAML or JSON file.", given)
+		}
+	}
+	for _, glob := range r.Policy.IdleIncludes(names) {
+		r.note("In the configuration's include, %q matches no YAML or JSON file.", glob)
+	}
 }
 
 func (r *run) explainLeftOut(changes []change) {

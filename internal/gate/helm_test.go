@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -55,6 +56,12 @@ func TestHelmTemplates(t *testing.T) {
 			edit(widget, sizeLines, guarded(sizeLines+"            maximum: 9\n")),
 			edit(widget, sizeLines, guarded(sizeLines+"            maximum: 5\n")),
 			unchecked, "error bound-tightened"),
+		"a new bound in a conditional field": change(
+			edit(widget, sizeLines, guarded(sizeLines)), edit(widget, sizeLines, guarded(sizeLines+"            maximum: 5\n")),
+			unchecked, "error bound-tightened"),
+		"a conditional version loses its subresource": change(
+			widget+guarded(secondVersion+"    subresources: {status: {}}\n"), widget+guarded(secondVersion),
+			"error subresource-removed", unchecked),
 		"a field becomes conditional":     change(widget, edit(widget, sizeLines, guarded(sizeLines)), unchecked),
 		"a field goes into an include":    change(widget, edit(widget, sizeLines, "          {{- include \"size\" . | nindent 10 }}\n"), unchecked),
 		"the versions go into an include": change(widget, upTo("  - name")+"  {{- toYaml .Values.versions | nindent 2 }}\n", unchecked),
@@ -78,6 +85,13 @@ const secondVersion = `  - name: v2
             type: integer
 `
 
+const jsonPatch = `kind: Kustomization
+patches:
+- target: {kind: CustomResourceDefinition, name: widgets.example.com}
+  patch: |
+    - {op: add, path: /spec/conversion, value: {strategy: Webhook}}
+`
+
 func TestWebhookPatches(t *testing.T) {
 	newVersion := func(unchanged files, config string, want ...string) scenario {
 		s := scenario{old: files{"a.yaml": widget}, new: files{"a.yaml": widget + secondVersion}, config: config, crds: 1, want: want}
@@ -88,13 +102,16 @@ func TestWebhookPatches(t *testing.T) {
 	}
 	const pruned = "warning storage-prunes-new-version a.yaml"
 	runScenarios(t, map[string]scenario{
-		"none":                newVersion(nil, "", pruned),
-		"an unchanged patch":  newVersion(files{"patches/p.yaml": patch}, ""),
-		"an excluded patch":   newVersion(files{"patches/p.yaml": patch}, "exclude: [patches]"),
-		"the configuration":   newVersion(nil, "conversion-webhooks: ['*.example.com']"),
-		"another CRD's patch": newVersion(files{"p.yaml": edit(patch, "widgets", "gadgets")}, "", pruned),
-		"a patch without one": newVersion(files{"p.yaml": edit(patch, "Webhook", "None")}, "", pruned),
-		"a patch that goes":   {old: files{"p.yaml": patch}, new: files{}, skipped: []string{"p.yaml: a patch that named a conversion webhook"}},
+		"none":                   newVersion(nil, "", pruned),
+		"an unchanged patch":     newVersion(files{"patches/p.yaml": patch}, ""),
+		"an excluded patch":      newVersion(files{"patches/p.yaml": patch}, "exclude: [patches]"),
+		"the configuration":      newVersion(nil, "conversion-webhooks: ['*.example.com']"),
+		"another CRD's patch":    newVersion(files{"p.yaml": edit(patch, "widgets", "gadgets")}, "", pruned),
+		"a patch without one":    newVersion(files{"p.yaml": edit(patch, "Webhook", "None")}, "", pruned),
+		"inside a kustomization": newVersion(files{"kustomization.yaml": fmt.Sprintf("patches:\n- patch: %q\n", patch)}, ""),
+		"as a JSON patch":        newVersion(files{"kustomization.yaml": jsonPatch}, ""),
+		"as one of another CRD":  newVersion(files{"kustomization.yaml": edit(jsonPatch, "widgets.example", "widgets.other")}, "", pruned),
+		"a patch that goes":      {old: files{"p.yaml": patch}, new: files{}, skipped: []string{"p.yaml: a patch that named a conversion webhook"}},
 	})
 	notes := newVersion(files{"b.yaml": patch, "c.yaml": patch}, "").run(t).Notes
 	if len(notes) != 1 || !strings.Contains(notes[0], "conversion webhook of b.yaml") {

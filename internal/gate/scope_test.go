@@ -1,6 +1,9 @@
 package gate
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhatIsNoCRD(t *testing.T) {
 	partial := upTo("  group:") + scopeLine
@@ -89,4 +92,25 @@ func TestSymlinks(t *testing.T) {
 			crds: 1, want: []string{"error crd-deleted l.yaml"}, skipped: []string{dead},
 		},
 	})
+}
+
+func TestItemsTakeTheirKindFromATypedList(t *testing.T) {
+	list := func(crd string) string {
+		head, body, _ := strings.Cut(crd, "\nmetadata:")
+		return head + "List\nitems:\n- metadata:" + strings.ReplaceAll(body, "\n", "\n  ")
+	}
+	result := scenario{old: files{"a.yaml": widget}, new: files{"a.yaml": list(narrow)}}.run(t)
+	expectFindings(t, result, "error field-removed a.yaml")
+}
+
+func TestAGlobThatMatchesNothingIsNoted(t *testing.T) {
+	for glob, s := range map[string]scenario{
+		"crd/*.yaml": {paths: []string{"crd/*.yaml", "crds/*.yaml"}},
+		"chart":      {config: "include: [chart, crds]"},
+	} {
+		s.old, s.new = files{"crds/a.yaml": widget}, files{"crds/a.yaml": wide}
+		if notes := s.run(t).Notes; len(notes) != 1 || !strings.Contains(notes[0], glob+`" matches no`) {
+			t.Errorf("%s: got the notes %q", glob, notes)
+		}
+	}
 }

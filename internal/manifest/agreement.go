@@ -20,7 +20,7 @@ func agreement(key string, a, b *node) *node {
 	case !a.isCollection():
 		return a
 	}
-	merged := &node{kind: a.kind, open: a.open || b.open, anchored: a.anchored || b.anchored}
+	merged := &node{kind: a.kind, open: a.open || b.open, conditional: a.conditional || b.conditional, anchored: a.anchored || b.anchored}
 	others := slices.Clone(b.entries)
 	for _, e := range a.entries {
 		i := counterpart(e, others, a.kind)
@@ -81,7 +81,7 @@ func (n *node) addConditional(key string, e entry) {
 	switch {
 	case isPart && e.value.isCollection():
 		e.value = e.value.clone()
-		e.value.open = true
+		e.value.conditional = true
 	case n.kind == listNode:
 		n.open = true
 		return

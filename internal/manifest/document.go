@@ -16,6 +16,8 @@ type Document struct {
 	// on which its branches disagree. A listed collection keeps its literal
 	// entries, and when rendered may have others or be absent.
 	Templated []Path
+	// Conditional lists those of Templated that may be absent, but can have no other entries.
+	Conditional []Path
 
 	root *node
 	json func() []byte
@@ -41,7 +43,7 @@ func (d *Document) JSON() []byte {
 
 // Digest is equal for documents that differ at most in layout and comments.
 func (d *Document) Digest() [sha256.Size]byte {
-	content := fmt.Appendf(nil, "%x%q", sha256.Sum256(d.JSON()), d.Templated)
+	content := fmt.Appendf(nil, "%x%q%q", sha256.Sum256(d.JSON()), d.Templated, d.Conditional)
 	for _, quirk := range d.Quirks {
 		content = fmt.Appendf(content, "%q", quirk.Path)
 	}
@@ -76,7 +78,7 @@ func (d *Document) Text(line int) string {
 	return d.source.line(line)
 }
 
-// survey fills in Quirks and Templated.
+// survey fills in Quirks, Templated and Conditional.
 func (d *Document) survey() {
 	// An alias repeats its anchor's quirks, which are mended in one place.
 	type place struct{ line, column int }
@@ -88,6 +90,9 @@ func (d *Document) survey() {
 		}
 		if isTemplated(e.value) {
 			d.Templated = append(d.Templated, slices.Clone(path))
+		}
+		if e.value.conditional && !e.value.open {
+			d.Conditional = append(d.Conditional, slices.Clone(path))
 		}
 		return true
 	})

@@ -26,6 +26,8 @@ type node struct {
 	kind nodeKind
 	// open marks a collection to which a template may add entries.
 	open bool
+	// conditional marks a collection that only some renderings of a template have.
+	conditional bool
 	// anchored marks a value that an alias may refer to.
 	anchored bool
 	text     string
@@ -112,7 +114,7 @@ func (n *node) isNull() bool {
 
 // isTemplated reports whether a template has a say in the value itself.
 func isTemplated(n *node) bool {
-	return n.open || n.kind == templatedNode
+	return n.open || n.conditional || n.kind == templatedNode
 }
 
 // holds reports whether n or any value below it matches.

@@ -32,6 +32,8 @@ func crdsIn(root *node) []*node {
 		items = root
 	case kind == "Template":
 		items = root.at("objects")
+	case root.has("patches") || root.has("patchesJson6902") || root.has("patchesStrategicMerge"):
+		return inlineWebhookPatches(root)
 	case kind == "" || strings.HasSuffix(kind, "List"):
 		items = root.at("items")
 	default:
@@ -39,8 +41,10 @@ func crdsIn(root *node) []*node {
 	}
 	var found []*node
 	for _, item := range items.entries {
-		// Lists of references, such as a Kustomize patch's targets, name the kind too.
-		if item.value.has("metadata") || item.value.has("items") {
+		// Lists of references, such as a Kustomize patch's targets, name the kind too, but have no metadata.
+		if kind == crdKind+"List" && item.value.has("metadata") && !item.value.has("kind") {
+			found = append(found, item.value.with("kind", crdKind).with("apiVersion", root.stringAt("apiVersion")))
+		} else if item.value.has("metadata") || item.value.has("items") {
 			found = append(found, crdsIn(item.value)...)
 		}
 	}

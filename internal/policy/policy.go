@@ -59,6 +59,16 @@ func (p *Policy) Includes(path string) bool {
 	return included && !slices.ContainsFunc(p.exclude, covers)
 }
 
+// IdleIncludes returns the globs of the include list that match none of the files.
+func (p *Policy) IdleIncludes(files []string) (idle []string) {
+	for _, g := range p.include {
+		if !slices.ContainsFunc(files, func(file string) bool { return slices.ContainsFunc(p.names(file), g.covers) }) {
+			idle = append(idle, string(g))
+		}
+	}
+	return idle
+}
+
 func (p *Policy) names(file string) []string {
 	if p.Aliases == nil {
 		return []string{file}

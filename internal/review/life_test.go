@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/githubtest"
 )
 
@@ -101,4 +102,12 @@ func TestTheStoredMarkerStillOpens(t *testing.T) {
 	f.publish(breakAt(1, "a"))
 	f.wantThreads("RIGHT 1-1")
 	f.wantReviews(1)
+}
+
+func TestAFindingThatIsOnlyOutOfSightIsNotCalledFixed(t *testing.T) {
+	f := newFixture(t, "", lines(1, 2))
+	f.publish(breakAt(1, "a"))
+	f.Reply(f.Pull.ReviewComments[0], "author", "Right.")
+	f.publish(finding.Finding{Rule: "file-unreadable", Category: finding.Unchecked, Severity: finding.Error, File: file, Line: 2})
+	f.wantThreads("RIGHT 1-1 superseded", "RIGHT 2-2")
 }

@@ -13,7 +13,7 @@ type outcome string
 const (
 	fixed    outcome = "fixed"
 	accepted outcome = "accepted"
-	// superseded findings are still there, but milder, in another file, or with other neighbours.
+	// superseded findings may still be there: milder, in another file, with other neighbours, or out of sight.
 	superseded outcome = "superseded"
 )
 
@@ -23,27 +23,40 @@ var outcomeHeadings = map[outcome]string{
 	superseded: "**Superseded.** The summary comment has the current findings.",
 }
 
-// outcomes holds what became of each fingerprint that a result still has.
-type outcomes map[string]outcome
+// outcomes says what became of the findings of earlier runs.
+type outcomes struct {
+	// remaining holds the fingerprints that the result still has.
+	remaining map[string]outcome
+	// others is fixed only if nothing else can explain that a finding is gone.
+	others outcome
+}
 
-func outcomesOf(result *finding.Result) outcomes {
-	known := outcomes{}
+func outcomesOf(run *Run) outcomes {
+	result, known := run.Result, outcomes{remaining: map[string]outcome{}, others: fixed}
+	if run.ConfigChanged && result.CRDs == 0 || slices.ContainsFunc(slices.Concat(result.Findings, result.Accepted), hidesOthers) {
+		known.others = superseded
+	}
 	for i := range result.Accepted {
-		known[fingerprint(&result.Accepted[i])] = accepted
+		known.remaining[fingerprint(&result.Accepted[i])] = accepted
 	}
 	for i := range result.Findings {
-		known[fingerprint(&result.Findings[i])] = superseded
+		known.remaining[fingerprint(&result.Findings[i])] = superseded
 	}
 	return known
 }
 
+// hidesOthers reports whether a finding stands for a whole CRD that was deleted or could not be read.
+func hidesOthers(f finding.Finding) bool {
+	return f.OnOldSide || f.Category == finding.Unchecked && f.Severity == finding.Error
+}
+
 func (o outcomes) of(fingerprints []string) outcome {
 	for _, candidate := range []outcome{superseded, accepted} {
-		if slices.ContainsFunc(fingerprints, func(fingerprint string) bool { return o[fingerprint] == candidate }) {
+		if slices.ContainsFunc(fingerprints, func(fingerprint string) bool { return o.remaining[fingerprint] == candidate }) {
 			return candidate
 		}
 	}
-	return fixed
+	return o.others
 }
 
 // closedBody returns a comment with its outcome on top and its text folded away, without any suggestion.

@@ -36,10 +36,11 @@ func (p *plan) revise(comment *ownComment, body string) {
 }
 
 // planSummary keeps one summary comment. It starts one only when there is something
-// for a reviewer to look at, and ends it when no CRD is changed any more.
+// for a reviewer to look at, and ends it when no CRD is changed any more, unless
+// that may be because the pull request's own configuration leaves them out.
 func (p *plan) planSummary(run *Run, existing []*ownComment) {
 	result := run.Result
-	if result.CRDs+len(result.Findings)+len(result.Accepted) > 0 {
+	if result.CRDs+len(result.Findings)+len(result.Accepted) > 0 || run.ConfigChanged && len(existing) > 0 {
 		body := marker{scope: run.scope()}.sign(report.Markdown(result, maxText))
 		if len(existing) > 0 {
 			p.revise(existing[0], body)
@@ -73,7 +74,7 @@ func (p *plan) planExisting(run *Run, existing posted) (uncommented []topic, roo
 	}
 
 	room = maxComments - existing.byOtherSteps - len(existing.onLines)
-	known := outcomesOf(run.Result)
+	known := outcomesOf(run)
 	for _, stale := range unclaimed {
 		if stale.replied {
 			p.revise(stale, closedBody(stale, known.of(stale.findings)))
