@@ -113,6 +113,8 @@ func TestQuirks(t *testing.T) {
 		"duplicate":      {edit(widget, "colour:", "size: # again"), "# again", "given twice"},
 		"JSON duplicate": {edit(widgetJSON(t), `"maximum": 10,`, "\"maximum\": 10,\n\"maximum\": 11,"), "11", "given twice"},
 		"in an anchor":   {edit(widget, "size:\n", "size: &size\n            on: 1\n", colourLines, "          colour: *size\n"), "on: 1", `"true"`},
+		"in an enum":     {edit(widget, "maximum: 10", "enum:\n            - Auto\n            - Off"), "- Off", "reads it as false"},
+		"a boolean enum": {text: edit(widget, "maximum: 10", "enum: [True, false, 'on']")},
 		"quoted":         {text: edit(widget, "colour:", `"y":`)},
 		"override":       {text: edit(widget, "maximum: 10", "<<: {maximum: 5}\n            maximum: 10")},
 	}

@@ -44,6 +44,14 @@ func scalar(from *yaml.Node) (*node, error) {
 	return &node{kind: literalNode, text: string(text)}, nil
 }
 
+// wordQuirk speaks up for a word such as Off in an enum, where the server takes a boolean without complaint.
+func wordQuirk(written *yaml.Node) string {
+	if value := booleans[written.Value]; value != "" && written.Style == 0 && written.Kind == yaml.ScalarNode && !strings.EqualFold(value, written.Value) {
+		return fmt.Sprintf("the value %s has no quotes, so kubectl reads it as %s", written.Value, value)
+	}
+	return ""
+}
+
 // keyText returns the JSON key that kubectl makes of a scalar, and a quirk if that is not what was written.
 func keyText(written *yaml.Node, value *node) (key, quirk string) {
 	if written.Alias != nil {

@@ -164,7 +164,11 @@ func (c *converter) entry(key, value *yaml.Node, depth, until int) (entry, *Prob
 		return e, c.problem(key, "a key cannot be a mapping or a list")
 	}
 	e.key, e.quirk = keyText(key, name)
-	e.value, problem = c.convert(value, depth, until)
+	if e.value, problem = c.convert(value, depth, until); problem == nil && e.key == "enum" && value.Kind == yaml.SequenceNode {
+		for i, item := range value.Content {
+			e.value.entries[i].quirk = wordQuirk(item)
+		}
+	}
 	return e, problem
 }
 

@@ -32,8 +32,8 @@ var yamlMisread = &Rule{
 	Name: "yaml-misread", Category: finding.Invalid, Severity: finding.Error,
 	Summary: "kubectl would not read what the author meant.",
 	Impact:  "the cluster gets another schema than the one written here",
-	Help:    "quote the key, or keep only one of its copies",
-	Details: "kubectl reads YAML 1.1, in which `y`, `n`, `on`, `off`, `yes` and `no` without quotes are booleans, even as keys. " +
+	Help:    "add quotes, or keep only one copy of the key",
+	Details: "kubectl reads YAML 1.1, in which `y`, `n`, `on`, `off`, `yes` and `no` without quotes are booleans, even as keys and in the enum of a string. " +
 		"Of a key that is written twice, one value is lost.",
 }
 
