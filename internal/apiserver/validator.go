@@ -2,10 +2,7 @@ package apiserver
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -47,7 +44,7 @@ func (e *Endpoint) validate(previous, object Object, validateValues func(*write)
 		w.changes = common.NewCorrelatedObject(object, previous, &model.Structural{Structural: w.structural})
 	}
 
-	errs = append(validateValues(w), replicaErrors(object, w.scale.StatusReplicasPath)...)
+	errs = slices.Concat(validateValues(w), replicaErrors(object, w.scale.StatusReplicasPath), selectorErrors(object, w.scale.LabelSelectorPath))
 	if len(listtype.ValidateListSetsAndMaps(nil, w.structural, previous)) == 0 {
 		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, w.structural, object)...)
 	}
@@ -88,24 +85,4 @@ func validateValue(path *field.Path, props *apiextensions.JSONSchemaProps, previ
 		return validation.ValidateCustomResource(path, value, validator)
 	}
 	return validation.ValidateCustomResourceUpdate(path, value, previous, validator, validation.WithRatcheting(changes))
-}
-
-// replicaErrors is what the scale subresource demands of a replica count, in the server's words.
-func replicaErrors(object Object, path string) field.ErrorList {
-	if path == "" {
-		return nil
-	}
-	replicas, _, err := unstructured.NestedInt64(object, strings.Split(strings.TrimPrefix(path, "."), ".")...)
-	var detail string
-	switch {
-	case err != nil:
-		detail = err.Error()
-	case replicas < 0:
-		detail = "should be a non-negative integer"
-	case replicas > math.MaxInt32:
-		detail = fmt.Sprint("should be less than or equal to ", math.MaxInt32)
-	default:
-		return nil
-	}
-	return field.ErrorList{field.Invalid(field.NewPath(path), replicas, detail)}
 }

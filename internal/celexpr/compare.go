@@ -104,7 +104,7 @@ func (s scope) equal(a, b term) (truth, bool) {
 	if !leftOK || !rightOK || Type(left.reader)+Type(right.reader) != "" {
 		return truth{}, false
 	}
-	return decided(logic.Equal(left.slot, right.slot)), true
+	return decided(s.sameValue(left, right)), true
 }
 
 func (s scope) equalsConstant(t term, value any) (truth, bool) {

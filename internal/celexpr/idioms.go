@@ -64,7 +64,7 @@ func (s scope) divisibility(dividend, divisor ast.Expr) (truth, bool) {
 	factor, _ := known.value.(int64)
 	return s.valueOf(dividend).test(func(t term) (truth, bool) {
 		at, ok := t.(place)
-		if !ok || factor <= 0 {
+		if !ok || factor <= 0 || at.reader.Kinds.Has(schema.Fraction) {
 			return truth{}, false
 		}
 		return decidedIf(at.slot.Is(schema.Integer), at.slot.MultipleOf(logic.Rational(factor))), true

@@ -10,7 +10,6 @@ import (
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
 	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // outline is what can be told of an expression without understanding it.
@@ -128,16 +127,5 @@ func (o *outline) describePath(e ast.Expr, local []string, slots *[]*logic.Slot)
 	*slots = append(*slots, at.slot)
 	// A default that stands in for a new field is there only if its parent is.
 	o.derivation.Approximate = o.derivation.Approximate || at.slot.IsConstant()
-	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), typeSignature(at.reader)), true
-}
-
-// typeSignature tells apart the CEL types that two schemas can give to one value.
-func typeSignature(node *schema.Node) string {
-	if node.Kinds.Has(schema.Fraction) {
-		return "double"
-	}
-	if node.Items != nil && !node.Items.Undeclared {
-		return node.ListType() + typeSignature(node.Items)
-	}
-	return Type(node)
+	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), signature(at.reader)), true
 }

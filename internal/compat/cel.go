@@ -2,12 +2,14 @@ package compat
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/celexpr"
@@ -75,8 +77,21 @@ func (p *position) alreadyHad(rule validationRule) bool {
 		})
 }
 
+// markRetyped tells each ancestor through which of its fields it reaches a value that CEL reads differently.
+func (p *position) markRetyped() {
+	for through := ""; p != nil; through, p = p.name, p.parent {
+		p.retyped = append(p.retyped, through)
+	}
+}
+
+// wholeComparison matches an operand that is all of self or oldSelf.
+var wholeComparison = regexp.MustCompile(`\b(self|oldSelf)\b\s*($|[^.\s]|\.(value|orValue|optMap)\b)`)
+
 func (p *position) readsRetyped(rule validationRule) bool {
-	return slices.ContainsFunc(p.retyped, func(name string) bool { return name == p.nearestName() || strings.Contains(rule.Rule, name) })
+	return slices.ContainsFunc(p.retyped, func(through string) bool {
+		escaped, _ := apiservercel.Escape(through)
+		return strings.Contains(rule.Rule, through) || strings.Contains(rule.Rule, escaped) || wholeComparison.MatchString(rule.Rule)
+	})
 }
 
 // refusedByRule tells a rule's errors from those of its neighbours by their text, where that is fixed.

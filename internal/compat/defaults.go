@@ -20,7 +20,7 @@ func (p *position) keepsNull(node *schema.Node) bool {
 func (c *comparison) compareNull(p *position) {
 	kept, keeps := p.keepsNull(p.before), p.keepsNull(p.after)
 	switch {
-	case p.parent == nil, p.before.Undeclared:
+	case p.parent == nil, p.before.Undeclared && (c.before.crd.KeepsUnknownFields() || !p.before.Kinds.Has(schema.Null)):
 	case kept && !keeps:
 		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
 		s.refused, s.effects = refusedThere, anyAlteration
@@ -35,10 +35,24 @@ func (c *comparison) compareNull(p *position) {
 func (c *comparison) compareDefault(p *position) {
 	// The default of an item or a map's value only ever replaces a null.
 	replacedNull := p.before.HasDefault() && !p.keepsNull(p.before)
-	if p.parent == nil || p.before.Undeclared || p.step != toField && !replacedNull || !p.changesDefault() {
+	if p.parent == nil || p.before.Undeclared || p.step != toField && !replacedNull {
 		return
 	}
-	c.judge(p.whenOmitted(DefaultChanged, "default", describeDefaults(p.before, p.after)))
+	if p = p.asDeclared(); p.changesDefault() && !c.storageEvensOut(p) {
+		c.judge(p.whenOmitted(DefaultChanged, "default", describeDefaults(p.before, p.after)))
+	}
+}
+
+// asDeclared takes the default away from a key that is only one of a map's, since the server fills no such key in.
+func (p *position) asDeclared() *position {
+	declared := *p
+	if p.step == toField && p.parent.before.Fields[p.name] == nil {
+		declared.before = schema.Anything
+	}
+	if p.step == toField && p.parent.after.Fields[p.name] == nil {
+		declared.after = schema.Anything
+	}
+	return &declared
 }
 
 func describeDefaults(before, after *schema.Node) string {

@@ -2,7 +2,6 @@ package compat
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -117,7 +116,7 @@ func (p *position) countingNewDefaults() *schema.Node {
 	keywords := *p.after.Keywords
 	for name, field := range p.after.Fields {
 		for _, limit := range []**int64{&keywords.MinProperties, &keywords.MaxProperties} {
-			if *limit != nil && field.HasDefault() && p.before.Field(name) == nil {
+			if *limit != nil && field.IsAlwaysThere() && p.before.Field(name) == nil {
 				*limit = new(**limit - 1)
 			}
 		}
@@ -135,19 +134,9 @@ func (p *position) isSpared(value *logic.Slot) logic.Formula {
 		case before.HasDefault() || slices.Contains(p.before.Keywords.Required, name):
 		case after == nil && !p.after.Metadata:
 			parts = append(parts, value.Field(name).Is(schema.Absent))
-		case p.after.Fields[name] != nil && after.HasDefault():
+		case p.after.Fields[name] != nil && after.IsAlwaysThere():
 			parts = append(parts, value.If(schema.Object, value.Field(name).Is(schema.Present)))
 		}
 	}
 	return logic.And(parts...)
-}
-
-// compareUnmodelled keeps the keywords that no server takes, and that nothing here reasons about, from passing as safe.
-func (c *comparison) compareUnmodelled(p *position) {
-	before, after := p.before.Unmodelled(), p.after.Unmodelled()
-	for _, keyword := range slices.Sorted(maps.Keys(after)) {
-		if !reflect.DeepEqual(before[keyword], after[keyword]) {
-			c.note(ChangeUndecided, p, keyword, fmt.Sprintf("changes %s, which crdgate does not reason about", keyword))
-		}
-	}
 }

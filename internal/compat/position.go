@@ -34,7 +34,7 @@ type position struct {
 
 	// gainsDefaults says that a new field with a default lies somewhere below.
 	gainsDefaults bool
-	// retyped are the fields here or below that have another type in CEL.
+	// retyped names the fields that lead to a value with another meaning in CEL. The empty name stands for any way there.
 	retyped []string
 }
 
@@ -48,6 +48,23 @@ func (p *position) items() *position {
 
 func (p *position) rest() *position {
 	return &position{before: p.before.Rest, after: p.after.Rest, parent: p, step: toRest}
+}
+
+// nodeIn returns what a third schema declares for the position, or nil.
+func (p *position) nodeIn(root *schema.Node) *schema.Node {
+	if p.parent == nil {
+		return root
+	}
+	switch owner := p.parent.nodeIn(root); {
+	case owner == nil:
+		return nil
+	case p.step == toItem:
+		return owner.Items
+	case p.step == toRest:
+		return owner.Rest
+	default:
+		return owner.Fields[p.name]
+	}
 }
 
 // kinds returns those that both schemas take here.

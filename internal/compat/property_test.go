@@ -110,7 +110,7 @@ func lookForHarm(d dice, before, after *crd.CRD, spec object) (accepted uint64, 
 }
 
 func withoutNewFields(value object, old crd.Version) object {
-	pruning.Prune(value, schema.Root(old.Schema, false).Structural(), true)
+	pruning.Prune(value, schema.Root(old.Schema, false, old.Subresources).Structural(), true)
 	return value
 }
 

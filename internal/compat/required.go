@@ -31,7 +31,7 @@ func (c *comparison) compareRequired(p *position) {
 		entry := p.newPath("required", strconv.Itoa(slices.Index(p.after.Keywords.Required, name)))
 		switch declared := p.after.Fields[name]; {
 		case c.after.crd.Hides(field.newPath("default")):
-		case declared == nil || !declared.HasDefault():
+		case declared == nil || !declared.IsAlwaysThere():
 			change := "is now required"
 			if field.before == nil {
 				change = "is new and required"

@@ -30,7 +30,7 @@ type side struct {
 
 func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook bool) *side {
 	s := &side{server: server, crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
-	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields()) })
+	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources) })
 	s.endpoint = server.Endpoint(c.Internal, version.Name, s.converted)
 	s.treatsUpdatesApart = sync.OnceValue(func() bool { return hasOptionalOldSelf(s.root()) })
 	return s

@@ -3,6 +3,7 @@ package compat
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -43,7 +44,7 @@ func (w storageWalk) visit(p *position, own, stored *schema.Node) {
 	switch {
 	case p.before == nil || own == nil || stored == nil || p.parent != nil && p.parent.before.Metadata:
 		return
-	case p.after == nil && p.step != toItem:
+	case p.after == nil:
 		s := loss(StorageChangesObjects, p, fmt.Sprintf("is lost, since the storage version %s lacks it and nothing converts", w.name))
 		if p.step == toRest {
 			s.field, s.change = p.parent, fmt.Sprintf("loses the keys that the storage version %s does not declare", w.name)
@@ -53,10 +54,11 @@ func (w storageWalk) visit(p *position, own, stored *schema.Node) {
 			w.judge(s)
 		}
 		return
-	case p.after == nil || p.before.Undeclared && p.after.Undeclared:
+	case p.before.Undeclared && p.after.Undeclared:
 		return
 	}
 	w.compareDefault(p, own, stored)
+	w.compareNull(p, own, stored)
 	for _, name := range p.before.FieldNames() {
 		w.visit(p.child(name), own.Field(name), stored.Field(name))
 	}
@@ -64,7 +66,20 @@ func (w storageWalk) visit(p *position, own, stored *schema.Node) {
 		return
 	}
 	w.visit(p.rest(), own.Rest, stored.Rest)
-	w.visit(p.items(), own.Items, stored.Items)
+	items := p.items()
+	// Where the storage version expects no list, it keeps the items and prunes all that is in them.
+	items.after = cmp.Or(items.after, schema.Nothing)
+	w.visit(items, own.Items, stored.Items)
+}
+
+func (w storageWalk) compareNull(p *position, own, stored *schema.Node) {
+	if p.parent == nil || p.step == toItem || !p.before.Keywords.Nullable || !p.keepsNull(own) || !p.keepsNull(stored) || p.keepsNull(p.after) {
+		return
+	}
+	change := fmt.Sprintf("loses a null, since it is not nullable in the storage version %s", w.name)
+	s := refusal(StorageChangesObjects, p, "nullable", change, func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
+	s.oldPath, s.refused, s.effects = nil, nil, anyAlteration
+	w.judge(s)
 }
 
 // compareDefault matters only where the version has no default of its own, which would come first.
@@ -107,4 +122,30 @@ func (p *position) prunedBelow() (fields []string) {
 	items := p.items()
 	items.after = cmp.Or(items.after, schema.Nothing)
 	return append(append(fields, p.rest().prunedBelow()...), items.prunedBelow()...)
+}
+
+// storageEvensOut reports whether a default that only one side has makes no difference, because on the other the
+// storage version fills in the same. That happens after validation, so nothing may depend on the field being there.
+func (c *comparison) storageEvensOut(p *position) bool {
+	own, lacking := p.before, c.after
+	if !own.HasDefault() {
+		own, lacking = p.after, c.before
+	}
+	storage, parent := lacking.storage(), p.parent.after.Keywords
+	if storage == nil || p.before.HasDefault() == p.after.HasDefault() || p.step != toField ||
+		slices.Contains(parent.Required, p.name) || parent.MinProperties != nil || parent.MaxProperties != nil || p.parent.hasCrossFieldChecks() {
+		return false
+	}
+	stored := p.nodeIn(storage.root())
+	return stored != nil && logic.SameValue(stored.FullDefault(), own.FullDefault())
+}
+
+// hasCrossFieldChecks reports whether the new schema has a rule, a combinator or list keys here or above.
+func (p *position) hasCrossFieldChecks() bool {
+	if p == nil {
+		return false
+	}
+	node := p.after
+	return len(node.Keywords.XValidations)+len(node.Keywords.XListMapKeys)+len(node.Branches()) > 0 ||
+		p.parent.hasCrossFieldChecks()
 }

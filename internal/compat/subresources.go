@@ -1,10 +1,10 @@
 package compat
 
 import (
-	"math"
-	"strings"
+	"slices"
 
 	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/sample"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -16,14 +16,9 @@ func (c *comparison) compareSubresources() {
 		s.atOnce = true
 		c.judgeSubresource("status", s)
 	}
-	if after.Scale == nil {
-		return
-	}
-	for _, path := range []string{after.Scale.SpecReplicasPath, after.Scale.StatusReplicasPath} {
-		if before.Scale != nil && (path == before.Scale.SpecReplicasPath || path == before.Scale.StatusReplicasPath) {
-			continue
-		}
-		if p := c.root().follow(path); p != nil && c.judgeSubresource("scale", replicaSuspicion(p)) {
+	for _, field := range schema.ScaleFields(after.Scale) {
+		p := c.root().follow(field.Names())
+		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleSuspicion(p, field.Demands)) {
 			return
 		}
 	}
@@ -34,9 +29,9 @@ func (c *comparison) judgeSubresource(name string, s suspicion) bool {
 	return c.judge(s) != nil
 }
 
-// follow returns the position of a path such as .spec.replicas, or nil unless both schemas keep it.
-func (p *position) follow(path string) *position {
-	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
+// follow returns the position that some keys lead to, or nil unless both schemas keep it.
+func (p *position) follow(names []string) *position {
+	for _, name := range names {
 		if p = p.child(name); p.before == nil || p.after == nil || p.isNew() {
 			return nil
 		}
@@ -44,12 +39,12 @@ func (p *position) follow(path string) *position {
 	return p
 }
 
-func replicaSuspicion(p *position) suspicion {
-	const change = "must now be an integer from 0 to 2147483647, as the scale subresource reads it"
+func scaleSuspicion(p *position, demands *schema.Node) suspicion {
+	change := "must now be a string, as the scale subresource reads it"
+	if demands.Kinds == schema.Integer {
+		change = "must now be an integer from 0 to 2147483647, as the scale subresource reads it"
+	}
 	return refusal(SubresourceAdded, p, "", change, func(value *logic.Slot) logic.Formula {
-		return logic.Or(
-			value.AtMost(logic.Rational(int64(0)), true),
-			value.AtLeast(logic.Rational(int64(math.MaxInt32)), true),
-			value.Is(schema.NonNull&^schema.Integer))
+		return logic.And(value.Is(schema.NonNull), logic.Not(sample.Satisfies(demands, p.after, value)))
 	})
 }

@@ -102,7 +102,7 @@ func (c *comparison) decideFor(m mode, s suspicion) verdict {
 
 	t := &trial{comparison: c, symptom: s.symptom}
 	outcome := t.search(m, s)
-	v.sure = t.nearMiss || s.exact && alone == logic.Found && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
+	v.sure = t.nearMiss || s.exact && alone == logic.Found && !t.refuted && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
 	switch {
 	case outcome == logic.Found:
 		return verdict{sure: true, witness: t.witness, example: t.example}
@@ -123,7 +123,7 @@ func (p *position) isConstrainedFromAbove() bool {
 		own := above.before
 		if above.nearestName() == name && len(own.Keywords.XValidations) > 0 ||
 			slices.ContainsFunc(own.Keywords.XValidations, func(r validationRule) bool { return strings.Contains(r.Rule, name) }) ||
-			slices.ContainsFunc(slices.Concat(own.AllOf, own.AnyOf, own.OneOf, own.Not), func(b *schema.Node) bool { return len(b.Fields) > 0 }) {
+			slices.ContainsFunc(own.Branches(), func(b *schema.Node) bool { return len(b.Fields) > 0 }) {
 			return true
 		}
 	}

@@ -21,9 +21,10 @@ type trial struct {
 	example []any
 	// nearMiss says that an object showed the symptom, and that the old CRD refused it only for reasons elsewhere.
 	nearMiss bool
-	// contested says that the old CRD refused a list or map at the focus, or that the new one took a map.
-	// The search pads long ones without checking them, and may run out of keys.
+	// contested says that the old CRD refused a list or map at the focus. The search pads long ones without checking them.
 	contested bool
+	// refuted says that both CRDs took an object that was to be hurt, and it showed nothing.
+	refuted bool
 }
 
 func (t *trial) search(m mode, s suspicion) logic.Outcome {
@@ -108,7 +109,7 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 		return seen, ok && was.Accepted()
 	}
 	if !was.Accepted() && !t.isElsewhere(was, a.object) {
-		t.contest(schema.Container)
+		t.contested = t.refused != nil && t.focusMayBe(schema.Container)
 		return sighting{}, false
 	}
 
@@ -124,16 +125,15 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 	if !ok {
 		seen, ok = t.alteration(a.object, was.Object, apiserver.Reply{Object: after.Read(was.Object), Unknown: now.Unknown})
 	}
-	if !ok && now.Accepted() {
-		t.contest(schema.Object)
-	}
+	// A list that is too long to build is sent short.
+	t.refuted = t.refuted || !ok && was.Accepted() && now.Accepted() && !t.focusMayBe(schema.Array)
 	seen.errors = len(now.Errors)
 	t.nearMiss = t.nearMiss || ok && !was.Accepted()
 	return seen, ok && was.Accepted()
 }
 
-func (t *trial) contest(kinds schema.Kinds) {
-	t.contested = t.contested || t.refused != nil && t.focus.before != nil && t.focus.before.Kinds.Has(kinds)
+func (t *trial) focusMayBe(kinds schema.Kinds) bool {
+	return t.focus.before != nil && t.focus.before.Kinds.Has(kinds)
 }
 
 // isElsewhere reports whether all that a reply objects to lies off the way to the focus.

@@ -24,10 +24,8 @@ func (c *comparison) visit(p *position) {
 		return
 	}
 	c.compareDefault(p)
-	if celexpr.Type(p.before) != celexpr.Type(p.after) && !p.before.Undeclared {
-		for above := p; above != nil; above = above.parent {
-			above.retyped = append(above.retyped, p.nearestName())
-		}
+	if celexpr.OwnSignature(p.before) != celexpr.OwnSignature(p.after) && !p.before.Undeclared {
+		p.markRetyped()
 	}
 
 	if p.kinds().Has(schema.Object) {
@@ -43,6 +41,7 @@ func (c *comparison) visit(p *position) {
 	c.compareCombinators(p)
 	c.compareRules(p)
 	c.compareUnmodelled(p)
+	c.compareWholeObjects(p)
 	if !refusesDuplicates {
 		c.compareMerging(p)
 	}
@@ -103,10 +102,14 @@ func (c *comparison) visitKeptField(p *position) {
 		return
 	}
 	d := below[first]
-	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.field(), p.newPath(), nil
-	d.Message = "was kept whatever it held, and now has a schema"
-	if p.after.Kinds&schema.NonNull != schema.NonNull {
+	switch {
+	case p.after.Kinds&schema.NonNull != schema.NonNull:
 		d.Message = fmt.Sprintf("was kept whatever it held, and must now be of type %s", p.after.Kinds)
+	case d.Kind == NullableChanged:
+		d.Message = "was kept whatever it held, and now loses a null unless you add nullable: true"
+	default:
+		d.Message = "was kept whatever it held, and now has a schema"
 	}
+	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.field(), p.newPath(), nil
 	c.found = append(c.found[:start], d)
 }

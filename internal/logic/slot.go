@@ -111,7 +111,7 @@ func (s *Slot) Field(name string) *Slot {
 // fill in a default for a key that the slot cannot have.
 func (s *Slot) FieldUnder(reader *schema.Node, name string) *Slot {
 	field := s.Field(name)
-	if declared := reader.Fields[name]; declared != nil && declared.HasDefault() && !field.CanBe(schema.Present) {
+	if declared := reader.Fields[name]; declared != nil && declared.IsAlwaysThere() && !field.CanBe(schema.Present) {
 		return s.search.Constant(declared.FullDefault())
 	}
 	return field

@@ -7,13 +7,14 @@ import (
 
 // Root returns the node for a whole custom resource. props may be nil, as in
 // v1beta1. keepUnknown is the CRD's own preserveUnknownFields.
-func Root(props *apiextensions.JSONSchemaProps, keepUnknown bool) *Node {
+func Root(props *apiextensions.JSONSchemaProps, keepUnknown bool, subresources apiextensions.CustomResourceSubresources) *Node {
 	if props == nil {
 		props = &apiextensions.JSONSchemaProps{}
 	}
 	root := builder{keepUnknown}.node(props, false)
 	root.Kinds = Object
 	makeResource(root, rootMetadata)
+	addSubresources(root, subresources)
 	return root
 }
 

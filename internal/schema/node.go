@@ -42,6 +42,8 @@ type Node struct {
 	// Examples are values that read better in a witness than generated ones.
 	Examples []any
 
+	droppedOnCreate bool
+
 	namesOnce        sync.Once
 	names, defaulted []string
 	structuralOnce   sync.Once
@@ -77,6 +79,11 @@ func (n *Node) Field(name string) *Node {
 	return n.Rest
 }
 
+// Branches returns those of all combinators.
+func (n *Node) Branches() []*Node {
+	return slices.Concat(n.AllOf, n.AnyOf, n.OneOf, n.Not)
+}
+
 // KindsAsField is Kinds for the value of a key, where the server drops a null unless it is nullable or has no schema.
 func (n *Node) KindsAsField() Kinds {
 	if n.Keywords.Nullable || n.Undeclared {
@@ -90,7 +97,7 @@ func (n *Node) FieldNames() []string {
 	n.namesOnce.Do(func() {
 		n.names = slices.Clip(slices.Sorted(maps.Keys(n.Fields)))
 		for _, name := range n.names {
-			if n.Fields[name].HasDefault() {
+			if n.Fields[name].IsAlwaysThere() {
 				n.defaulted = append(n.defaulted, name)
 			}
 		}
@@ -98,7 +105,7 @@ func (n *Node) FieldNames() []string {
 	return n.names
 }
 
-// DefaultedNames returns those of FieldNames that have a default.
+// DefaultedNames returns those of FieldNames that are always there.
 func (n *Node) DefaultedNames() []string {
 	n.FieldNames()
 	return n.defaulted
@@ -145,6 +152,12 @@ func (n *Node) Default() (any, bool) {
 func (n *Node) HasDefault() bool {
 	_, ok := n.Default()
 	return ok
+}
+
+// IsAlwaysThere reports whether a field's default makes it present whenever its object is validated.
+// That is not so for a status with a subresource, which a create drops after defaulting.
+func (n *Node) IsAlwaysThere() bool {
+	return n.HasDefault() && !n.droppedOnCreate
 }
 
 // FullDefault returns the default with the defaults inside it filled in, or nil.

@@ -93,3 +93,17 @@
   before: {type: object, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}
   after: {type: object, properties: {a: {type: integer}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}
   want: [default-changed .spec.a rejected]
+- name: a duration under an immutable parent becomes text
+  before: {type: object, properties: {a: {type: string, format: duration}}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  after: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  want: [transition-rule-tightened .spec update-refused]
+- name: an immutable parent with a duration covers its other fields
+  before: {type: object, properties: {a: {type: string, format: duration}, b: {type: string}}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  after: {type: object, properties: {a: {type: string, format: duration}, b: {type: string, x-kubernetes-validations: [{rule: "self == oldSelf"}]}}}
+- name: division that no longer rounds
+  before: {type: object, required: [a, b], properties: {a: {type: integer}, b: {type: integer}}, x-kubernetes-validations: [{rule: "self.a / self.b * self.b != self.a"}]}
+  after: {type: object, required: [a, b], properties: {a: {type: number}, b: {type: number}}, x-kubernetes-validations: [{rule: "self.a / self.b * self.b != self.a"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: an order means the same for numbers
+  before: {type: object, required: [a, b], properties: {a: {type: integer}, b: {type: integer}}, x-kubernetes-validations: [{rule: "self.a <= self.b"}]}
+  after: {type: object, required: [a, b], properties: {a: {type: number}, b: {type: number}}, x-kubernetes-validations: [{rule: "self.a <= self.b"}]}

@@ -66,9 +66,6 @@
 - name: additionalProperties true widens to all
   before: {type: object, additionalProperties: true}
   after: {type: object, x-kubernetes-preserve-unknown-fields: true}
-- name: an untyped field is declared among kept ones
-  before: {type: object, x-kubernetes-preserve-unknown-fields: true}
-  after: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {x-kubernetes-preserve-unknown-fields: true}}}
 - name: an object is declared among kept fields
   before: {type: object, x-kubernetes-preserve-unknown-fields: true}
   after: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {type: object, required: [b], properties: {b: {type: string}}}}}
@@ -205,3 +202,21 @@
 - name: a break below an empty list
   before: {type: array, maxItems: 0, items: {type: string}}
   after: {type: array, maxItems: 0, items: {type: integer}}
+- name: a map fills in no key
+  before: {type: object, properties: {a: {type: string, default: x}}}
+  after: {type: object, additionalProperties: {type: string, default: x}}
+  want: [default-changed .spec.a defaulted]
+- name: so its default is nothing new
+  before: {type: object, properties: {a: {type: string}}}
+  after: {type: object, additionalProperties: {type: string, default: x}}
+- name: a null that was kept is dropped once its key is declared
+  before: {type: object, x-kubernetes-preserve-unknown-fields: true}
+  after: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {x-kubernetes-preserve-unknown-fields: true}}}
+  want: [kept-field-restricted .spec.a pruned]
+- name: unless it is nullable
+  before: {type: object, x-kubernetes-preserve-unknown-fields: true}
+  after: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {x-kubernetes-preserve-unknown-fields: true, nullable: true}}}
+- name: a new default under a combinator that counts keys
+  before: {type: object, allOf: [{maxProperties: 1}], properties: {a: {type: string}}}
+  after: {type: object, allOf: [{maxProperties: 1}], properties: {a: {type: string}, b: {type: string, default: x}}}
+  want: [new-field-defaulted .spec.b, change-undecided .spec undecided]
