@@ -66,7 +66,7 @@ func (o occurrence) dotted() string {
 }
 
 // The errors of combinators and of number formats name their place only in their text.
-var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^Checked value must be of type .* in (.*)$`)
+var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^[A-Za-z ]+ value must be of type .* in (.*)$`)
 
 // subjectOf returns the path that an error is about, in the form of dotted.
 func subjectOf(err *field.Error) string {

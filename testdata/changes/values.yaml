@@ -128,3 +128,10 @@
   before: {type: string, format: byte}
   after: {type: string, format: byte, maxLength: 1024}
   want: [bound-tightened .spec rejected]
+- name: a sibling whose bound exceeds its format softens no break
+  before: &unusable
+    type: object
+    required: [asn]
+    properties: {asn: {type: integer, format: int32, maximum: 4294967295}, labels: {type: object}}
+  after: {<<: *unusable, required: [asn, labels]}
+  want: [required-added .spec.labels schema]
