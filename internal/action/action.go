@@ -56,7 +56,7 @@ func (j *job) run(ctx context.Context) int {
 		j.reportFailure(err)
 		return exitUnable
 	}
-	j.summarise(report.Markdown(result, maxSummary))
+	j.summarise(report.Markdown(result, report.MaxJobSummary))
 	if err := errors.Join(report.Annotations(j.stdout, result), j.writeSARIF(result)); err != nil {
 		j.reportFailure(err)
 		return exitUnable

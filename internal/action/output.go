@@ -7,12 +7,8 @@ import (
 	"github.com/crdgate/crdgate/internal/report"
 )
 
-const (
-	// maxSummary is under the 1 MiB past which the runner drops a job summary whole.
-	maxSummary = 1_000_000
-	// unableVerdict is the output verdict of a run that could not do its job.
-	unableVerdict = "error"
-)
+// unableVerdict is the output verdict of a run that could not do its job.
+const unableVerdict = "error"
 
 // reportFailure says why crdgate could not do its job.
 func (j *job) reportFailure(err error) {

@@ -10,24 +10,16 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// ComparesLoosely reports whether CEL takes some different values of a node as equal,
+// comparesLoosely reports whether CEL takes some different values of a node as equal,
 // as it does 60s and 1m for a duration, or a set in two orders.
-func ComparesLoosely(node *schema.Node) bool {
-	if node == nil || node.Undeclared {
-		return false
-	}
-	for _, field := range node.Fields {
-		if ComparesLoosely(field) {
-			return true
-		}
-	}
-	return Type(node) != "" || node.ListType() != "atomic" || ComparesLoosely(node.Items) || ComparesLoosely(node.Rest)
+func comparesLoosely(node *schema.Node) bool {
+	return Type(node) != "" || node.ListType() != "atomic"
 }
 
 // sameValue holds when two places that are present are equal to CEL.
 func (s scope) sameValue(a, b place) logic.Formula {
 	identical := logic.Equal(a.slot, b.slot)
-	if !ComparesLoosely(a.reader) {
+	if !a.reader.Holds(comparesLoosely) {
 		return identical
 	}
 	if a.reader.Kinds != schema.Object || a.reader.Rest != nil || b.reader != a.reader {

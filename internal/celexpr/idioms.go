@@ -25,7 +25,7 @@ func (s scope) idiom(e ast.Expr) (truth, bool) {
 	case len(args) != 2:
 		return truth{}, false
 	case name == operators.In && isProjection(args[1]):
-		return s.holdsElement(args[1], args[0]).given(s.valueOf(args[0]).defined()), true
+		return s.quantify(operators.Exists, args[1], operators.Equals, args[0]).given(s.valueOf(args[0]).defined()), true
 	case name == "isLessThan" && slices.ContainsFunc(args, isQuantity):
 		return s.comparison(build.NewCall(e.ID(), operators.Less, args...)), true
 	case name == "isGreaterThan" && slices.ContainsFunc(args, isQuantity):
@@ -85,26 +85,23 @@ func (s scope) lowerCaseTest(a, b ast.Expr) (truth, bool) {
 }
 
 func (s scope) setTest(function string, a, b ast.Expr) (result truth, ok bool) {
-	quantify := func(macro string, elements, holder ast.Expr) truth {
-		element := s.freshVariable()
-		return s.truthOf(build.NewMemberCall(0, macro, elements, element, build.NewCall(0, operators.In, element, holder)))
-	}
 	switch function {
 	case "contains":
-		result = quantify(operators.All, b, a)
+		result = s.quantify(operators.All, b, operators.In, a)
 	case "intersects":
-		result = quantify(operators.Exists, a, b)
+		result = s.quantify(operators.Exists, a, operators.In, b)
 	case "equivalent":
-		result = quantify(operators.All, a, b).and(quantify(operators.All, b, a))
+		result = s.quantify(operators.All, a, operators.In, b).and(s.quantify(operators.All, b, operators.In, a))
 	default:
 		return truth{}, false
 	}
 	return result.given(logic.And(s.valueOf(a).defined(), s.valueOf(b).defined())), true
 }
 
-func (s scope) holdsElement(collection, wanted ast.Expr) truth {
+// quantify translates elements.macro(element, element operator operand).
+func (s scope) quantify(macro string, elements ast.Expr, operator string, operand ast.Expr) truth {
 	element := s.freshVariable()
-	return s.truthOf(build.NewMemberCall(0, operators.Exists, collection, element, build.NewCall(0, operators.Equals, element, wanted)))
+	return s.truthOf(build.NewMemberCall(0, macro, elements, element, build.NewCall(0, operator, element, operand)))
 }
 
 // freshVariable returns a name that no macro around it has bound.

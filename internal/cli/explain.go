@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -42,19 +43,12 @@ func listRules(w io.Writer, listed []*rules.Rule) error {
 }
 
 func explainRule(w io.Writer, name string) error {
-	var names []string
-	var ofCategory []*rules.Rule
-	for _, rule := range rules.All() {
-		if rule.Name == name {
-			_, err := io.WriteString(w, rule.Page())
-			return err
-		}
-		if names = append(names, rule.Name); string(rule.Category) == name {
-			ofCategory = append(ofCategory, rule)
-		}
+	if rule, ok := rules.Lookup(name); ok {
+		_, err := io.WriteString(w, rule.Page())
+		return err
 	}
-	if len(ofCategory) > 0 {
+	if ofCategory := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return string(rule.Category) != name }); len(ofCategory) > 0 {
 		return listRules(w, ofCategory)
 	}
-	return fmt.Errorf("unknown rule %q; did you mean %q?", name, spelling.Nearest(name, names))
+	return fmt.Errorf("unknown rule %q; did you mean %q?", name, spelling.Nearest(name, rules.Names()))
 }

@@ -11,11 +11,8 @@ import (
 	"github.com/crdgate/crdgate/internal/report"
 )
 
-// The markdown format fits a comment on a pull request, or all of a job summary with --verbose.
-const (
-	commentBytes = 65_000
-	summaryBytes = 1_000_000
-)
+// commentBytes makes the markdown format fit a comment on a pull request.
+const commentBytes = 65_000
 
 // outputFlags say how a result is printed.
 type outputFlags struct {
@@ -41,7 +38,7 @@ func (o *outputFlags) write(w io.Writer, result *finding.Result, configFile stri
 	case "markdown":
 		limit := commentBytes
 		if o.verbose {
-			limit = summaryBytes
+			limit = report.MaxJobSummary
 		}
 		_, err := io.WriteString(w, report.Markdown(result, limit))
 		return err

@@ -1,9 +1,6 @@
 package compat
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/crdgate/crdgate/internal/celexpr"
 	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/sample"
@@ -13,7 +10,7 @@ import (
 // followsFromImmutability reports whether a transition rule passes every update because the old value could not change.
 // The search alone cannot show that, as it does not match up the elements of two equal lists.
 func (c *comparison) followsFromImmutability(p *position, rule *celexpr.Rule) bool {
-	if !p.wasImmutable() || len(p.retyped) > 0 || ignoresOrder(p.before) {
+	if !p.wasImmutable() || len(p.retyped) > 0 || p.before.Holds(ignoresOrder) {
 		return false
 	}
 	search := sample.NewSearch(c.cache)
@@ -26,11 +23,7 @@ func (p *position) wasImmutable() bool {
 	return p != nil && (p.alreadyHad(validationRule{Rule: "self == oldSelf"}) || p.alreadyHad(validationRule{Rule: "oldSelf == self"}) || p.parent.wasImmutable())
 }
 
-// ignoresOrder reports whether a node holds a set or a list with keys, which equal themselves in any order.
+// ignoresOrder reports whether a node is a set or a list with keys, which equal themselves in any order.
 func ignoresOrder(node *schema.Node) bool {
-	if node == nil || node.Undeclared {
-		return false
-	}
-	below := append(slices.Collect(maps.Values(node.Fields)), node.Items, node.Rest)
-	return node.ListType() == "set" || node.ListType() == "map" || slices.ContainsFunc(below, ignoresOrder)
+	return node.ListType() == "set" || node.ListType() == "map"
 }

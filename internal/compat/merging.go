@@ -2,8 +2,6 @@ package compat
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -19,19 +17,12 @@ func (c *comparison) compareMerging(p *position) {
 	if p.isInsideAtomic() {
 		return
 	}
-	if before, after := listStrategy(p.before), listStrategy(p.after); before != after && p.kinds().Has(schema.Array) {
+	if before, after := p.before.ListStrategy(), p.after.ListStrategy(); before != after && p.kinds().Has(schema.Array) {
 		c.note(MergeStrategyChanged, p, p.changedSpelling(listType), fmt.Sprintf("changes its list type from %s to %s", before, after))
 	}
 	if before, after := p.before.MapType(), p.after.MapType(); before != after && p.kinds().Has(schema.Object) {
 		c.note(MergeStrategyChanged, p, mapType, fmt.Sprintf("changes its map type from %s to %s", before, after))
 	}
-}
-
-func listStrategy(node *schema.Node) string {
-	if node.ListType() != "map" {
-		return node.ListType()
-	}
-	return "map with keys " + strings.Join(slices.Sorted(slices.Values(node.Keywords.XListMapKeys)), ", ")
 }
 
 // isInsideAtomic reports whether, on either side, apply replaces some ancestor as a whole.

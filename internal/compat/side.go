@@ -32,20 +32,12 @@ func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook 
 	s := &side{server: server, crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
 	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources) })
 	s.endpoint = server.Endpoint(c.Internal, version.Name, s.converted)
-	s.treatsUpdatesApart = sync.OnceValue(func() bool { return hasOptionalOldSelf(s.root()) })
+	s.treatsUpdatesApart = sync.OnceValue(func() bool { return s.root().Holds(hasOptionalOldSelf) })
 	return s
 }
 
 func hasOptionalOldSelf(node *schema.Node) bool {
-	if node == nil || node.Undeclared {
-		return false
-	}
-	for _, field := range node.Fields {
-		if hasOptionalOldSelf(field) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(node.Keywords.XValidations, isOptionalOldSelf) || hasOptionalOldSelf(node.Items) || hasOptionalOldSelf(node.Rest)
+	return slices.ContainsFunc(node.Keywords.XValidations, isOptionalOldSelf)
 }
 
 func (s *side) apiVersion() string {

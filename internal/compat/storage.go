@@ -66,10 +66,14 @@ func (w storageWalk) visit(p *position, own, stored *schema.Node) {
 		return
 	}
 	w.visit(p.rest(), own.Rest, stored.Rest)
+	w.visit(p.storedItems(), own.Items, stored.Items)
+}
+
+// storedItems is items for a storage version, which keeps them even where it expects no list, and prunes all that is in them.
+func (p *position) storedItems() *position {
 	items := p.items()
-	// Where the storage version expects no list, it keeps the items and prunes all that is in them.
 	items.after = cmp.Or(items.after, schema.Nothing)
-	w.visit(items, own.Items, stored.Items)
+	return items
 }
 
 func (w storageWalk) compareNull(p *position, own, stored *schema.Node) {
@@ -119,9 +123,7 @@ func (p *position) prunedBelow() (fields []string) {
 	for _, name := range p.before.FieldNames() {
 		fields = append(fields, p.child(name).prunedBelow()...)
 	}
-	items := p.items()
-	items.after = cmp.Or(items.after, schema.Nothing)
-	return append(append(fields, p.rest().prunedBelow()...), items.prunedBelow()...)
+	return slices.Concat(fields, p.rest().prunedBelow(), p.storedItems().prunedBelow())
 }
 
 // storageEvensOut reports whether a default that only one side has makes no difference, because on the other the

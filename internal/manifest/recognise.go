@@ -32,7 +32,7 @@ func crdsIn(root *node) []*node {
 		items = root
 	case kind == "Template":
 		items = root.at("objects")
-	case root.has("patches") || root.has("patchesJson6902") || root.has("patchesStrategicMerge"):
+	case len(patchEntries(root)) > 0:
 		return inlineWebhookPatches(root)
 	case kind == "" || strings.HasSuffix(kind, "List"):
 		items = root.at("items")

@@ -74,7 +74,7 @@ func (r *reader) settings(root *yaml.Node, p *Policy) {
 func (r *reader) ruleSeverities(node *yaml.Node) []override {
 	var overrides []override
 	known := fields{}
-	for _, name := range ruleNames() {
+	for _, name := range rules.Names() {
 		known[name] = func(n *yaml.Node) {
 			overrides = append(overrides, override{selector: selector{rule: name}, severity: r.severity(n)})
 		}
@@ -122,7 +122,7 @@ func (r *reader) selectorFields(s *selector) fields {
 		"crd":     func(n *yaml.Node) { s.crd = r.glob(n) },
 		"file":    func(n *yaml.Node) { s.file = r.fileGlob(n) },
 		"path":    func(n *yaml.Node) { s.path = r.fieldPattern(n) },
-		"rule":    func(n *yaml.Node) { s.rule = r.choice(n, "rule", ruleNames()) },
+		"rule":    func(n *yaml.Node) { s.rule = r.choice(n, "rule", rules.Names()) },
 		"version": func(n *yaml.Node) { s.version = r.glob(n) },
 	}
 }
@@ -163,12 +163,4 @@ func parsed[T any](r *reader, node *yaml.Node, parser func(string) (T, error)) T
 		r.fault(node, "%v", err)
 	}
 	return value
-}
-
-func ruleNames() []string {
-	var names []string
-	for _, rule := range rules.All() {
-		names = append(names, rule.Name)
-	}
-	return names
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
+
+	"github.com/crdgate/crdgate/internal/rules"
 )
 
 const schemaFile = "../../docs/crdgate.schema.json"
@@ -27,7 +29,7 @@ func readFile(t *testing.T, name string) []byte {
 
 func TestSchemaListsEveryRule(t *testing.T) {
 	schema := readFile(t, schemaFile)
-	list := "\n        \"" + strings.Join(ruleNames(), "\",\n        \"") + "\"\n      "
+	list := "\n        \"" + strings.Join(rules.Names(), "\",\n        \"") + "\"\n      "
 	want := regexp.MustCompile(`("rule": \{\n.*\n *"enum": \[)[^\]]*`).ReplaceAll(schema, []byte("${1}"+list))
 	if *update {
 		if err := os.WriteFile(schemaFile, want, 0o644); err != nil {

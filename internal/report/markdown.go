@@ -7,6 +7,9 @@ import (
 	"github.com/crdgate/crdgate/internal/finding"
 )
 
+// MaxJobSummary is under the 1 MiB past which the runner drops a job summary whole.
+const MaxJobSummary = 1_000_000
+
 // omissionRoom is kept free for the line that says how much a list leaves out.
 const omissionRoom = 100
 

@@ -25,6 +25,14 @@ func All() []*Rule {
 	return slices.Concat(deprecatedRules, schemaRules, lifecycleRules, serverFieldRules, invalidRules, riskRules, uncheckedRules)
 }
 
+// Names returns the names of all rules.
+func Names() (names []string) {
+	for _, rule := range All() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
 // Lookup finds a rule by name.
 func Lookup(name string) (*Rule, bool) {
 	for _, rule := range All() {

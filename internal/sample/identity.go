@@ -2,8 +2,6 @@ package sample
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -12,7 +10,7 @@ import (
 func uniquenessSetting(node *schema.Node) string {
 	switch {
 	case node.ListType() == "map":
-		return "map with keys " + strings.Join(slices.Sorted(slices.Values(node.Keywords.XListMapKeys)), ", ")
+		return node.ListStrategy()
 	case node.ListType() == "set", node.Keywords.UniqueItems:
 		return "set"
 	}

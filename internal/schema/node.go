@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -82,6 +83,19 @@ func (n *Node) Field(name string) *Node {
 // Branches returns those of all combinators.
 func (n *Node) Branches() []*Node {
 	return slices.Concat(n.AllOf, n.AnyOf, n.OneOf, n.Not)
+}
+
+// Holds reports whether the node, or one that the document declares below it, matches. A nil node holds nothing.
+func (n *Node) Holds(matches func(*Node) bool) bool {
+	if n == nil || n.Undeclared {
+		return false
+	}
+	for _, field := range n.Fields {
+		if field.Holds(matches) {
+			return true
+		}
+	}
+	return matches(n) || n.Items.Holds(matches) || n.Rest.Holds(matches)
 }
 
 // KindsAsField is Kinds for the value of a key, where the server drops a null unless it is nullable or has no schema.
@@ -198,6 +212,14 @@ func (n *Node) Enum() []any {
 // ListType returns atomic, set or map.
 func (n *Node) ListType() string {
 	return ptr.Deref(n.Keywords.XListType, "atomic")
+}
+
+// ListStrategy is ListType with the keys of a map, in words.
+func (n *Node) ListStrategy() string {
+	if n.ListType() != "map" {
+		return n.ListType()
+	}
+	return "map with keys " + strings.Join(slices.Sorted(slices.Values(n.Keywords.XListMapKeys)), ", ")
 }
 
 // MapType returns granular or atomic.
