@@ -23,10 +23,10 @@ func (t *tree) validatorFor(part *schema.Structural, values ...any) *cel.Validat
 	if t.rest != nil {
 		below.AdditionalProperties = t.rest.validatorFor(part.AdditionalProperties.Structural, rest...)
 	}
-	if t.rules() == nil {
+	if t.rules == nil {
 		return &below
 	}
-	validator := *t.rules()
+	validator := *t.rules
 	validator.Properties, validator.Items, validator.AdditionalProperties = below.Properties, below.Items, below.AdditionalProperties
 	return &validator
 }

@@ -26,11 +26,16 @@ type compiledNode struct {
 // recentTwins bounds the search for a twin, since thousands of unlike fields may share a rule.
 const recentTwins = 8
 
-// rulesOf returns a function that gives the validator of a node's own rules, or nil if it has none.
-func (s *Server) rulesOf(props *apiextensions.JSONSchemaProps, root bool) func() *cel.Validator {
+// rulesOf returns the validator of a node's own rules, or nil if it has none.
+func (s *Server) rulesOf(props *apiextensions.JSONSchemaProps, root bool) *cel.Validator {
 	if len(props.XValidations) == 0 {
-		return func() *cel.Validator { return nil }
+		return nil
 	}
+	return s.compilation(props, root)()
+}
+
+// compilation is shared with the node's twins, and runs outside the lock.
+func (s *Server) compilation(props *apiextensions.JSONSchemaProps, root bool) func() *cel.Validator {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	first := props.XValidations[0].Rule

@@ -18,8 +18,8 @@ type tree struct {
 	items, rest *tree
 	// defaulted are the fields that an object gets without naming them.
 	defaulted []string
-	// rules is set once an object reaches the node.
-	rules func() *cel.Validator
+	// rules evaluates the node's own CEL rules, once an object has reached it.
+	rules *cel.Validator
 }
 
 func (t *tree) unfold() {

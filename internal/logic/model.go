@@ -33,17 +33,6 @@ func (m *Model) Value(slot *Slot) (any, bool) {
 	return m.build(slot, nil), true
 }
 
-// Path returns the keys and indexes that lead from the slot's root to it.
-func (m *Model) Path(slot *Slot) []any {
-	switch {
-	case slot.parent == nil:
-		return nil
-	case slot.within == schema.Array:
-		return append(m.Path(slot.parent), slices.Index(slot.parent.items(), slot))
-	}
-	return append(m.Path(slot.parent), m.keyOf(slot, nil))
-}
-
 // variation picks other values for the scalars of an element's copy.
 type variation func(*Slot) any
 
