@@ -27,7 +27,8 @@ func isOptionalOldSelf(rule validationRule) bool {
 
 func (c *comparison) compareRules(p *position) {
 	for i, rule := range p.after.Keywords.XValidations {
-		if p.alreadyHad(rule) && !p.readsRetyped(rule) {
+		unchanged := p.alreadyHad(rule)
+		if unchanged && !p.readsRetyped(rule) {
 			continue
 		}
 		// A rule that does not parse is reported as invalid.
@@ -39,7 +40,7 @@ func (c *comparison) compareRules(p *position) {
 			continue
 		}
 		change := "has a new or changed rule, "
-		if p.alreadyHad(rule) {
+		if unchanged {
 			change = "has a rule that now reads a value as another type, "
 		}
 		s := refusal(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *logic.Slot) logic.Formula {

@@ -46,8 +46,8 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 }
 
 // Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
-func Specimen(c *crd.CRD, version crd.Version) (object apiserver.Object) {
-	own := newSide(new(apiserver.Server), c, version, true)
+func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object apiserver.Object) {
+	own := newSide(server, c, version, true)
 	own.search(&logic.Cache{}, creating, func(*logic.Slot) logic.Formula { return logic.True }, func(candidate attempt) bool {
 		accepted := func() bool { return own.endpoint.Create(candidate.object).Accepted() }
 		if accepted() {

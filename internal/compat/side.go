@@ -24,6 +24,8 @@ type side struct {
 
 	root     func() *schema.Node
 	endpoint *apiserver.Endpoint
+	// storage returns the storage version, or nil if a webhook may convert objects on their way there.
+	storage func() *side
 	// treatsUpdatesApart reports whether some rule can demand more of a create than of an update.
 	treatsUpdatesApart func() bool
 }
@@ -32,6 +34,7 @@ func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook 
 	s := &side{server: server, crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
 	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources) })
 	s.endpoint = server.Endpoint(c.Internal, version.Name, s.converted)
+	s.storage = sync.OnceValue(s.findStorage)
 	s.treatsUpdatesApart = sync.OnceValue(func() bool { return s.root().Holds(hasOptionalOldSelf) })
 	return s
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// storage returns the storage version, or nil if a webhook may convert objects on their way there.
-func (s *side) storage() *side {
+func (s *side) findStorage() *side {
 	version, ok := s.crd.Storage()
 	switch {
 	case !ok || s.converted:

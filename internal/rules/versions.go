@@ -79,7 +79,7 @@ func withdrawal(version crd.Version) *Rule {
 
 // unserved adds an object that the old CRD serves, to a finding about a version or one of its subresources.
 func (c change) unserved(version crd.Version, found finding.Finding, subresource string) finding.Finding {
-	if object := compat.Specimen(c.before, version); object != nil {
+	if object := compat.Specimen(c.server, c.before, version); object != nil {
 		endpoint := strings.TrimSuffix(fmt.Sprintf("%s/%s/%s/%s", c.before.Spec.Group, version.Name, c.before.Spec.Names.Plural, subresource), "/")
 		found.Proof, found.Witness = finding.ByWitness, &finding.Witness{Effect: finding.Unserved, Object: object, Detail: "404 Not Found for " + endpoint}
 	}
