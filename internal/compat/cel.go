@@ -28,7 +28,7 @@ func isOptionalOldSelf(rule validationRule) bool {
 func (c *comparison) compareRules(p *position) {
 	for i, rule := range p.after.Keywords.XValidations {
 		unchanged := p.alreadyHad(rule)
-		if unchanged && !p.readsRetyped(rule) {
+		if unchanged && !readsThrough(rule, p.retyped) {
 			continue
 		}
 		// A rule that does not parse is reported as invalid.
@@ -88,8 +88,9 @@ func (p *position) markRetyped() {
 // wholeComparison matches an operand that is all of self or oldSelf.
 var wholeComparison = regexp.MustCompile(`\b(self|oldSelf)\b\s*($|[^.\s]|\.(value|orValue|optMap)\b)`)
 
-func (p *position) readsRetyped(rule validationRule) bool {
-	return slices.ContainsFunc(p.retyped, func(through string) bool {
+// readsThrough reports whether a rule may read any of some fields of self.
+func readsThrough(rule validationRule, fields []string) bool {
+	return slices.ContainsFunc(fields, func(through string) bool {
 		escaped, _ := apiservercel.Escape(through)
 		return strings.Contains(rule.Rule, through) || strings.Contains(rule.Rule, escaped) || wholeComparison.MatchString(rule.Rule)
 	})

@@ -14,7 +14,7 @@ func (c *comparison) compareCombinators(p *position) {
 	for _, combinator := range sample.Combinators {
 		before, after := combinator.Branches(p.before), combinator.Branches(p.after)
 		same := slices.EqualFunc(before, after, func(a, b *schema.Node) bool { return reflect.DeepEqual(a.Keywords, b.Keywords) })
-		if len(after) == 0 || same && !p.gainsDefaults {
+		if len(after) == 0 || same && !p.gainsDefaults() {
 			continue
 		}
 		which := "changed"

@@ -110,7 +110,7 @@ func (p *position) lostEnumValues() (lost []int) {
 // countingNewDefaults returns the new node with its limits on keys in the terms
 // of old objects, to which the server adds the new fields that have defaults.
 func (p *position) countingNewDefaults() *schema.Node {
-	if !p.gainsDefaults {
+	if !p.gainsDefaults() {
 		return p.after
 	}
 	keywords := *p.after.Keywords

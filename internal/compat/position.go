@@ -32,8 +32,8 @@ type position struct {
 	// oldRoot and newRoot, set on the root alone, are where the documents have the schemas.
 	oldRoot, newRoot manifest.Path
 
-	// gainsDefaults says that a new field with a default lies somewhere below.
-	gainsDefaults bool
+	// defaulted names the fields that lead to a new field with a default. The empty name stands for any way there.
+	defaulted []string
 	// retyped names the fields that lead to a value with another meaning in CEL. The empty name stands for any way there.
 	retyped []string
 }
@@ -73,6 +73,10 @@ func (p *position) kinds() schema.Kinds {
 		return p.before.Kinds & p.after.Kinds
 	}
 	return p.before.KindsAsField() & p.after.KindsAsField()
+}
+
+func (p *position) gainsDefaults() bool {
+	return len(p.defaulted) > 0
 }
 
 // declares reports whether either schema has a field of its own for a key.

@@ -1,7 +1,10 @@
 package compat
 
 import (
+	"fmt"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/sample"
@@ -19,6 +22,9 @@ func (c *comparison) compareSubresources() {
 	for _, field := range schema.ScaleFields(after.Scale) {
 		p := c.root().follow(field.Names())
 		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleSuspicion(p, field.Demands)) {
+			return
+		}
+		if s, suspect := c.root().scaleDefaultSuspicion(field); suspect && c.judge(s) != nil {
 			return
 		}
 	}
@@ -40,11 +46,39 @@ func (p *position) follow(names []string) *position {
 }
 
 func scaleSuspicion(p *position, demands *schema.Node) suspicion {
-	change := "must now be a string, as the scale subresource reads it"
-	if demands.Kinds == schema.Integer {
-		change = "must now be an integer from 0 to 2147483647, as the scale subresource reads it"
+	change := fmt.Sprintf("must now be %s, as the scale subresource reads it", describeDemands(demands))
+	return refusal(SubresourceAdded, p, "", change, func(value *logic.Slot) logic.Formula { return fallsShortOf(demands, p.after, value) })
+}
+
+// scaleDefaultSuspicion suspects the default of a newly declared field on the way to one that the scale subresource reads.
+// The server does not check that default when it installs the CRD, but it does in every object that gains it.
+func (p *position) scaleDefaultSuspicion(field schema.ScaleField) (suspicion, bool) {
+	names := field.Names()
+	for len(names) > 1 && p.before.Fields[names[0]] != nil && p.after.Fields[names[0]] != nil {
+		p, names = p.child(names[0]), names[1:]
 	}
-	return refusal(SubresourceAdded, p, "", change, func(value *logic.Slot) logic.Formula {
-		return logic.And(value.Is(schema.NonNull), logic.Not(sample.Satisfies(demands, p.after, value)))
-	})
+	declared := p.after.Fields[names[0]]
+	if p.before.Fields[names[0]] != nil || declared == nil || !declared.HasDefault() {
+		return suspicion{}, false
+	}
+	value, found, _ := unstructured.NestedFieldNoCopy(map[string]any{names[0]: declared.FullDefault()}, names...)
+	change := fmt.Sprintf("has a default that sets %s to %s, where the scale subresource needs %s", field.Path, describe(value), describeDemands(field.Demands))
+	s := p.child(names[0]).asDeclared().whenOmitted(SubresourceAdded, "default", change)
+	omitted := s.hurts
+	s.hurts = func(container *logic.Slot) logic.Formula {
+		return logic.And(omitted(container), fallsShortOf(field.Demands, schema.Anything, container.Search().Constant(value)))
+	}
+	s.refused, s.effects = refusedThereOrBelow, nil
+	return s, found
+}
+
+func fallsShortOf(demands, owner *schema.Node, value *logic.Slot) logic.Formula {
+	return logic.And(value.Is(schema.NonNull), logic.Not(sample.Satisfies(demands, owner, value)))
+}
+
+func describeDemands(demands *schema.Node) string {
+	if demands.Kinds == schema.Integer {
+		return "an integer from 0 to 2147483647"
+	}
+	return "a string"
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -22,8 +23,14 @@ func (c *comparison) compareUnmodelled(p *position) {
 // compareWholeObjects does the same for new defaults under a constraint that sees all of an object's keys.
 // Only the node's own minProperties and maxProperties are adjusted for those.
 func (c *comparison) compareWholeObjects(p *position) {
-	if p.gainsDefaults && (len(p.after.Keywords.Enum) > 0 || slices.ContainsFunc(p.after.Branches(), seesAllKeys)) {
+	if p.gainsDefaults() && (len(p.after.Keywords.Enum) > 0 || slices.ContainsFunc(p.after.Branches(), seesAllKeys)) {
 		c.note(ChangeUndecided, p, "type", "gains a field with a default, under an enum or a combinator that counts its keys")
+	}
+	// Objects of two schemas have two types in CEL, so only dyn lets a rule compare them, or count an object's keys.
+	if slices.ContainsFunc(p.after.Keywords.XValidations, func(rule validationRule) bool {
+		return strings.Contains(rule.Rule, "dyn(") && readsThrough(rule, p.defaulted)
+	}) {
+		c.note(ChangeUndecided, p, validations, "gains a field with a default, under a rule that may read whole objects through dyn")
 	}
 }
 

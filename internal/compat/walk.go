@@ -83,8 +83,8 @@ func (c *comparison) noteNewField(p *position) {
 	if !p.after.HasDefault() || c.before.crd.Hides(p.oldPath()) {
 		return
 	}
-	for above := p.parent; above != nil; above = above.parent {
-		above.gainsDefaults = true
+	for below := p; below.parent != nil; below = below.parent {
+		below.parent.defaulted = append(below.parent.defaulted, below.name)
 	}
 	if !slices.Contains(p.parent.after.Keywords.Required, p.name) {
 		c.note(NewFieldDefaulted, p, "default", fmt.Sprintf("is new and defaults to %s", describe(p.after.FullDefault())))

@@ -746,3 +746,15 @@
   before: *nums
   after: {<<: *nums, x-kubernetes-validations: [{rule: self.typo > 0}]}
   want: [crd-invalid .spec]
+- name: a new default in one of two objects that a rule compares
+  before: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
+  after: {type: object, required: [a, b], properties: {a: {type: object, properties: {c: {type: string, default: x}}}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
+  want: [new-field-defaulted .spec.a.c, change-undecided .spec undecided]
+- name: a new default beside them
+  before: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
+  after: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}, other: {type: string, default: x}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
+  want: [new-field-defaulted .spec.other]
+- name: a new default in an immutable object, which self and oldSelf both gain
+  before: {type: object, properties: {a: {type: string}}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  after: {type: object, properties: {a: {type: string}, b: {type: string, default: x}}, x-kubernetes-validations: [{rule: "self == oldSelf"}]}
+  want: [new-field-defaulted .spec.b]

@@ -44,3 +44,50 @@
     versions:
     - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, required: [status], properties: {status: {type: object, default: {}}}}}}
   want: [required-with-default .status]
+- name: a new replica count with a default that scale refuses
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, default: -1}}}}}}}
+  want: [new-field-defaulted .spec.size, subresource-added .spec.size rejected]
+- name: with one that it takes
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, default: 0}}}}}}}
+  want: [new-field-defaulted .spec.size]
+- name: a refused default under a scale that was there before
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: string, default: one}}}}}}}
+  want: [new-field-defaulted .spec.size, subresource-added .spec.size rejected]
+- name: a refused default inside that of a new parent
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {other: {type: string}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {other: {type: string}, spec: {type: object, default: {}, properties: {size: {type: integer, default: 2147483648}}}}}}}
+  want: [new-field-defaulted .spec, subresource-added .spec rejected]
+- name: a refused default under a new parent that old objects lack
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {other: {type: string}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {other: {type: string}, spec: {type: object, properties: {size: {type: integer, default: -1}}}}}}}
+- name: a new selector with a default that is no string
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object, properties: {selector: {type: object, default: {}}}}}}}}
+  want: [new-field-defaulted .status.selector, subresource-added .status.selector rejected]
