@@ -12,9 +12,9 @@ import (
 	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/utils/ptr"
 
-	"github.com/crdgate/crdgate/internal/celexpr"
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/celexpr"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 )
 
 const validations = "x-kubernetes-validations"
@@ -43,8 +43,8 @@ func (c *comparison) compareRules(p *position) {
 		if unchanged {
 			change = "has a rule that now reads a value as another type, "
 		}
-		s := refusal(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *logic.Slot) logic.Formula {
-			return logic.And(p.isSpared(value), logic.Not(sample.Rule(p.after, i, value)))
+		s := refusal(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *solver.Slot) solver.Formula {
+			return solver.And(p.isSpared(value), solver.Not(constraints.Rule(p.after, i, value)))
 		})
 		// A translation may stand in for what it cannot see into, so only the real validator proves a break.
 		s.exact, s.refused, s.path = false, refusedByRule(rule), p.newPath(validations, strconv.Itoa(i), "rule")

@@ -5,13 +5,13 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
 func (c *comparison) compareCombinators(p *position) {
-	for _, combinator := range sample.Combinators {
+	for _, combinator := range constraints.Combinators {
 		before, after := combinator.Branches(p.before), combinator.Branches(p.after)
 		same := slices.EqualFunc(before, after, func(a, b *schema.Node) bool { return reflect.DeepEqual(a.Keywords, b.Keywords) })
 		if len(after) == 0 || same && !p.gainsDefaults() {
@@ -21,8 +21,8 @@ func (c *comparison) compareCombinators(p *position) {
 		if len(before) == 0 {
 			which = "new"
 		}
-		s := refusal(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *logic.Slot) logic.Formula {
-			return logic.And(p.isSpared(value), logic.Not(combinator.Of(p.after, p.after, value)))
+		s := refusal(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *solver.Slot) solver.Formula {
+			return solver.And(p.isSpared(value), solver.Not(combinator.Of(p.after, p.after, value)))
 		})
 		s.refused = refusedByCombinator
 		s.message = func(example any) string {

@@ -13,15 +13,15 @@ import (
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 // Compare returns the differences in the versions that the new CRD serves.
 // webhook says that a conversion webhook is configured outside the documents.
 func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (differences []Difference) {
-	cache := &logic.Cache{}
+	cache := &solver.Cache{}
 	var done []*comparison
 	for _, next := range after.Versions() {
 		previous, existed := before.Version(next.Name)
@@ -48,7 +48,7 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 // Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
 func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object apiserver.Object) {
 	own := newSide(server, c, version, true)
-	own.search(&logic.Cache{}, creating, func(*logic.Slot) logic.Formula { return logic.True }, func(candidate attempt) bool {
+	own.search(&solver.Cache{}, creating, func(*solver.Slot) solver.Formula { return solver.True }, func(candidate attempt) bool {
 		accepted := func() bool { return own.endpoint.Create(candidate.object).Accepted() }
 		if accepted() {
 			candidate.shrink(accepted)
@@ -62,7 +62,7 @@ func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object
 // comparison is the work on one version that both CRDs serve.
 type comparison struct {
 	before, after *side
-	cache         *logic.Cache
+	cache         *solver.Cache
 	found         []Difference
 }
 

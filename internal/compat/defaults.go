@@ -5,8 +5,8 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -22,7 +22,7 @@ func (c *comparison) compareNull(p *position) {
 	switch {
 	case p.parent == nil, p.before.Undeclared && (c.before.crd.KeepsUnknownFields() || !p.before.Kinds.Has(schema.Null)):
 	case kept && !keeps:
-		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
+		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
 		s.refused, s.effects = refusedThere, anyAlteration
 		c.judge(s)
 	case !kept && keeps && p.before.HasDefault() && !p.changesDefault():
@@ -69,7 +69,7 @@ func describeDefaults(before, after *schema.Node) string {
 func (p *position) changesDefault() bool {
 	before, had := p.before.Default()
 	after, has := p.after.Default()
-	if had != has || logic.SameValue(before, after) {
+	if had != has || solver.SameValue(before, after) {
 		return had != has
 	}
 	before, after = p.before.FullDefault(), p.after.FullDefault()
@@ -77,20 +77,20 @@ func (p *position) changesDefault() bool {
 		pruning.Prune(before, p.after.Structural(), false)
 		pruning.Prune(after, p.before.Structural(), false)
 	}
-	return !logic.SameValue(before, after)
+	return !solver.SameValue(before, after)
 }
 
 // whenOmitted suspects that an object which sends no value for a position is treated differently.
 func (p *position) whenOmitted(kind Kind, keyword, change string) suspicion {
-	s := refusal(kind, p, keyword, change, func(container *logic.Slot) logic.Formula {
+	s := refusal(kind, p, keyword, change, func(container *solver.Slot) solver.Formula {
 		if !p.before.HasDefault() {
-			return logic.And(container.Is(schema.Object), container.Field(p.name).Is(schema.Absent))
+			return solver.And(container.Is(schema.Object), container.Field(p.name).Is(schema.Absent))
 		}
-		return p.within(container, func(value *logic.Slot) logic.Formula {
+		return p.within(container, func(value *solver.Slot) solver.Formula {
 			if filled := p.before.FullDefault(); !schema.KindOf(filled).Has(schema.Container) {
 				return value.Among(filled)
 			}
-			return logic.True
+			return solver.True
 		})
 	})
 	s.at, s.refused, s.effects, s.omit = p.parent, refusedAtParent, anyAlteration, leaveOut

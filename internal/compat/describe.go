@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -42,7 +42,7 @@ func counted(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun)
 }
 
-func describeSetting(keyword sample.Keyword, before, after *schema.Node) string {
+func describeSetting(keyword constraints.Keyword, before, after *schema.Node) string {
 	was, is := keyword.Setting(before), keyword.Setting(after)
 	if was == "" || was == is || keyword.Name == "enum" {
 		return fmt.Sprintf("%s is now %s", keyword.Name, clip(is))

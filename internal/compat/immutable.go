@@ -1,9 +1,9 @@
 package compat
 
 import (
-	"github.com/crdgate/crdgate/internal/celexpr"
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/celexpr"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -13,10 +13,10 @@ func (c *comparison) followsFromImmutability(p *position, rule *celexpr.Rule) bo
 	if !p.wasImmutable() || len(p.retyped) > 0 || p.before.Holds(ignoresOrder) {
 		return false
 	}
-	search := sample.NewSearch(c.cache)
+	search := constraints.NewSearch(c.cache)
 	value := search.Root(p.before)
-	refused := logic.And(value.Is(schema.Present), p.isSpared(value), logic.Not(rule.HoldsUnchanged(value, p.after)))
-	return search.Solve(refused, func(*logic.Model) bool { return true }) == logic.Impossible
+	refused := solver.And(value.Is(schema.Present), p.isSpared(value), solver.Not(rule.HoldsUnchanged(value, p.after)))
+	return search.Solve(refused, func(*solver.Model) bool { return true }) == solver.Impossible
 }
 
 func (p *position) wasImmutable() bool {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -18,8 +18,8 @@ var kindOfKeyword = map[string]Kind{
 // compareKeywords judges each keyword that changed against the whole old node. It reports whether duplicates are now refused.
 func (c *comparison) compareKeywords(p *position) (refusesDuplicates bool) {
 	after := p.countingNewDefaults()
-	var changed []sample.Keyword
-	for _, keyword := range sample.ValueKeywords {
+	var changed []constraints.Keyword
+	for _, keyword := range constraints.ValueKeywords {
 		if setting := keyword.Setting(after); setting != "" && setting != keyword.Setting(p.before) {
 			changed = append(changed, keyword)
 		}
@@ -27,14 +27,14 @@ func (c *comparison) compareKeywords(p *position) (refusesDuplicates bool) {
 	for _, keyword := range changed {
 		s := p.keywordSuspicion(keyword, after)
 		if len(changed) > 1 {
-			s.tidy = func(value *logic.Slot) logic.Formula {
-				var others []logic.Formula
+			s.tidy = func(value *solver.Slot) solver.Formula {
+				var others []solver.Formula
 				for _, other := range changed {
 					if other.Name != keyword.Name {
 						others = append(others, other.Of(after, value))
 					}
 				}
-				return logic.And(others...)
+				return solver.And(others...)
 			}
 		}
 		if d := c.judge(s); d != nil && d.Kind == EnumNarrowed {
@@ -51,7 +51,7 @@ func (c *comparison) compareKeywords(p *position) (refusesDuplicates bool) {
 	return refusesDuplicates
 }
 
-func (p *position) keywordSuspicion(keyword sample.Keyword, after *schema.Node) suspicion {
+func (p *position) keywordSuspicion(keyword constraints.Keyword, after *schema.Node) suspicion {
 	kind, ok := kindOfKeyword[keyword.Name]
 	if !ok {
 		kind = BoundTightened
@@ -60,8 +60,8 @@ func (p *position) keywordSuspicion(keyword sample.Keyword, after *schema.Node) 
 	if keyword.Setting(after) != keyword.Setting(p.after) {
 		change = fmt.Sprintf("new fields with defaults count towards %s %s", keyword.Name, keyword.Setting(p.after))
 	}
-	s := refusal(kind, p, p.changedSpelling(keyword.Name), "changes: "+change, func(value *logic.Slot) logic.Formula {
-		return logic.And(p.isSpared(value), logic.Not(keyword.Of(after, value)))
+	s := refusal(kind, p, p.changedSpelling(keyword.Name), "changes: "+change, func(value *solver.Slot) solver.Formula {
+		return solver.And(p.isSpared(value), solver.Not(keyword.Of(after, value)))
 	})
 	s.message = func(example any) string { return fmt.Sprintf("no longer accepts %s: %s", describe(example), change) }
 	switch kind {
@@ -100,7 +100,7 @@ func (p *position) changedSpelling(keyword string) string {
 func (p *position) lostEnumValues() (lost []int) {
 	kept := p.after.Enum()
 	for i, value := range p.before.Enum() {
-		if value != nil && !slices.ContainsFunc(kept, func(other any) bool { return logic.SameValue(value, other) }) {
+		if value != nil && !slices.ContainsFunc(kept, func(other any) bool { return solver.SameValue(value, other) }) {
 			lost = append(lost, i)
 		}
 	}
@@ -126,8 +126,8 @@ func (p *position) countingNewDefaults() *schema.Node {
 
 // isSpared holds for the values that reach a constraint as they are: those not
 // already hurt by another type, a removed field or a new default, which have their own findings.
-func (p *position) isSpared(value *logic.Slot) logic.Formula {
-	parts := []logic.Formula{value.Is(p.kinds())}
+func (p *position) isSpared(value *solver.Slot) solver.Formula {
+	parts := []solver.Formula{value.Is(p.kinds())}
 	for _, name := range p.before.FieldNames() {
 		before, after := p.before.Fields[name], p.after.Field(name)
 		switch {
@@ -138,5 +138,5 @@ func (p *position) isSpared(value *logic.Slot) logic.Formula {
 			parts = append(parts, value.If(schema.Object, value.Field(name).Is(schema.Present)))
 		}
 	}
-	return logic.And(parts...)
+	return solver.And(parts...)
 }

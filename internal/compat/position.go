@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -127,36 +127,36 @@ func (p *position) keysUnder(parent *schema.Node) manifest.Path {
 }
 
 // goal is a statement about the value at some position.
-type goal func(*logic.Slot) logic.Formula
+type goal func(*solver.Slot) solver.Formula
 
 // fromRoot turns a goal for the position into one for a whole object. onTheWay adds a goal at each ancestor.
 func (p *position) fromRoot(inner goal, onTheWay func(*position) goal) goal {
 	if p.parent == nil {
 		return inner
 	}
-	return p.parent.fromRoot(func(container *logic.Slot) logic.Formula {
-		return logic.And(p.within(container, inner), onTheWay(p.parent)(container))
+	return p.parent.fromRoot(func(container *solver.Slot) solver.Formula {
+		return solver.And(p.within(container, inner), onTheWay(p.parent)(container))
 	}, onTheWay)
 }
 
 // within holds when a container has a value at the position that satisfies inner.
-func (p *position) within(container *logic.Slot, inner goal) logic.Formula {
+func (p *position) within(container *solver.Slot, inner goal) solver.Formula {
 	switch p.step {
 	case toField:
 		field := container.Field(p.name)
-		return logic.And(field.Is(schema.Present), inner(field))
+		return solver.And(field.Is(schema.Present), inner(field))
 	case toItem:
-		return logic.And(container.Is(schema.Array), logic.Some(container, inner))
+		return solver.And(container.Is(schema.Array), solver.Some(container, inner))
 	}
 	var declared []any
 	for _, name := range p.parent.after.FieldNames() {
 		declared = append(declared, name)
 	}
-	return logic.And(container.Is(schema.Object), logic.Some(container, func(value *logic.Slot) logic.Formula {
+	return solver.And(container.Is(schema.Object), solver.Some(container, func(value *solver.Slot) solver.Formula {
 		if name, named := value.Name(); named {
-			return logic.And(logic.Truth(!p.parent.declares(name)), inner(value))
+			return solver.And(solver.Truth(!p.parent.declares(name)), inner(value))
 		}
-		return logic.And(logic.Not(value.Key().Among(declared...)), inner(value))
+		return solver.And(solver.Not(value.Key().Among(declared...)), inner(value))
 	}))
 }
 

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/crdtest"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -99,7 +99,7 @@ func lookForHarm(d dice, before, after *crd.CRD, spec object) (accepted uint64, 
 		switch now := is.Create(sent); {
 		case !now.Accepted():
 			return accepted, fmt.Sprintf("%s is refused: %v %v", show(sent["spec"]), now.Errors, now.Unknown)
-		case !logic.SameValue(withoutNewFields(now.Object, before.Versions()[0]), old.Object):
+		case !solver.SameValue(withoutNewFields(now.Object, before.Versions()[0]), old.Object):
 			return accepted, fmt.Sprintf("%s reads back as %s, not %s", show(sent["spec"]), show(now.Object["spec"]), show(old.Object["spec"]))
 		case stored != nil && was.Update(stored, sent).Accepted() && !is.Update(stored, sent).Accepted():
 			return accepted, fmt.Sprintf("the update from %s to %s is refused", show(stored["spec"]), show(sent["spec"]))

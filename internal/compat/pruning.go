@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -14,8 +14,8 @@ func loss(kind Kind, lost *position, change string) suspicion {
 	s := suspicion{
 		kind: kind, change: change, exact: true,
 		at: lost.parent,
-		hurts: func(container *logic.Slot) logic.Formula {
-			return lost.within(container, func(*logic.Slot) logic.Formula { return logic.True })
+		hurts: func(container *solver.Slot) solver.Formula {
+			return lost.within(container, func(*solver.Slot) solver.Formula { return solver.True })
 		},
 		symptom: symptom{focus: lost, effects: []finding.Effect{finding.Pruned}},
 		path:    lost.newPath(), oldPath: lost.oldPath(),

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -38,7 +38,9 @@ func (c *comparison) compareRequired(p *position) {
 			}
 			c.judge(suspicion{
 				kind: RequiredAdded, change: change, exact: true,
-				at: p, hurts: func(object *logic.Slot) logic.Formula { return logic.Not(sample.Required(p.after, object, name)) },
+				at: p, hurts: func(object *solver.Slot) solver.Formula {
+					return solver.Not(constraints.Required(p.after, object, name))
+				},
 				symptom: symptom{focus: field, refused: refusedThere},
 				path:    entry, oldPath: p.oldPath("required"),
 			})

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -60,7 +60,7 @@ const (
 	updating
 )
 
-func (m mode) root(search *logic.Search, node *schema.Node) *logic.Slot {
+func (m mode) root(search *solver.Search, node *schema.Node) *solver.Slot {
 	if m == updating {
 		return search.Updating(node)
 	}
@@ -79,21 +79,21 @@ func (a attempt) sent() apiserver.Object {
 }
 
 func (a attempt) shrink(stillServes func() bool) {
-	sample.Shrink(a.update, stillServes)
-	sample.Shrink(a.object, stillServes)
+	constraints.Shrink(a.update, stillServes)
+	constraints.Shrink(a.object, stillServes)
 }
 
 // search offers whole objects of the version that satisfy goal, until accept takes one.
-func (s *side) search(cache *logic.Cache, m mode, goal func(root *logic.Slot) logic.Formula, accept func(attempt) bool) logic.Outcome {
-	search := sample.NewSearch(cache)
+func (s *side) search(cache *solver.Cache, m mode, goal func(root *solver.Slot) solver.Formula, accept func(attempt) bool) solver.Outcome {
+	search := constraints.NewSearch(cache)
 	root := m.root(search, s.root())
-	formula := logic.And(s.isResource(root), goal(root))
+	formula := solver.And(s.isResource(root), goal(root))
 	if m == updating {
-		name := func(object *logic.Slot) *logic.Slot { return object.Field("metadata").Field("name") }
-		formula = logic.And(formula, s.isResource(root.Prior()), logic.Equal(name(root), name(root.Prior())))
+		name := func(object *solver.Slot) *solver.Slot { return object.Field("metadata").Field("name") }
+		formula = solver.And(formula, s.isResource(root.Prior()), solver.Equal(name(root), name(root.Prior())))
 	}
-	return search.Solve(formula, func(model *logic.Model) bool {
-		build := func(slot *logic.Slot) apiserver.Object {
+	return search.Solve(formula, func(model *solver.Model) bool {
+		build := func(slot *solver.Slot) apiserver.Object {
 			value, _ := model.Value(slot)
 			object := value.(apiserver.Object)
 			object["apiVersion"], object["kind"] = s.apiVersion(), s.crd.Spec.Names.Kind
@@ -106,8 +106,8 @@ func (s *side) search(cache *logic.Cache, m mode, goal func(root *logic.Slot) lo
 	})
 }
 
-func (s *side) isResource(root *logic.Slot) logic.Formula {
-	parts := []logic.Formula{root.Field("metadata").Is(schema.Object)}
+func (s *side) isResource(root *solver.Slot) solver.Formula {
+	parts := []solver.Formula{root.Field("metadata").Is(schema.Object)}
 	// A name that a template or a fault leaves empty must not make every object impossible.
 	if kind := s.crd.Spec.Names.Kind; schema.IsKind(kind) {
 		parts = append(parts, root.Field("kind").Among(kind))
@@ -115,5 +115,5 @@ func (s *side) isResource(root *logic.Slot) logic.Formula {
 	if apiVersion := s.apiVersion(); strings.Count(apiVersion, "/") == 1 {
 		parts = append(parts, root.Field("apiVersion").Among(apiVersion))
 	}
-	return logic.And(parts...)
+	return solver.And(parts...)
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crdgate/crdgate/internal/logic"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -80,14 +80,14 @@ func (w storageWalk) compareNull(p *position, own, stored *schema.Node) {
 		return
 	}
 	change := fmt.Sprintf("loses a null, since it is not nullable in the storage version %s", w.name)
-	s := refusal(StorageChangesObjects, p, "nullable", change, func(value *logic.Slot) logic.Formula { return value.Is(schema.Null) })
+	s := refusal(StorageChangesObjects, p, "nullable", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
 	s.oldPath, s.refused, s.effects = nil, nil, anyAlteration
 	w.judge(s)
 }
 
 // compareDefault matters only where the version has no default of its own, which would come first.
 func (w storageWalk) compareDefault(p *position, own, stored *schema.Node) {
-	if p.parent == nil || p.step != toField || p.before.HasDefault() || own.HasDefault() || logic.SameValue(stored.FullDefault(), p.after.FullDefault()) {
+	if p.parent == nil || p.step != toField || p.before.HasDefault() || own.HasDefault() || solver.SameValue(stored.FullDefault(), p.after.FullDefault()) {
 		return
 	}
 	s := p.whenOmitted(StorageChangesObjects, "default", fmt.Sprintf("%s, through the storage version %s", describeDefaults(stored, p.after), w.name))
@@ -138,7 +138,7 @@ func (c *comparison) storageEvensOut(p *position) bool {
 		return false
 	}
 	stored := p.nodeIn(storage.root())
-	return stored != nil && logic.SameValue(stored.FullDefault(), own.FullDefault())
+	return stored != nil && solver.SameValue(stored.FullDefault(), own.FullDefault())
 }
 
 // hasCrossFieldChecks reports whether the new schema has a rule, a combinator or list keys here or above.

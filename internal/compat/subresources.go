@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -47,7 +47,7 @@ func (p *position) follow(names []string) *position {
 
 func scaleSuspicion(p *position, demands *schema.Node) suspicion {
 	change := fmt.Sprintf("must now be %s, as the scale subresource reads it", describeDemands(demands))
-	return refusal(SubresourceAdded, p, "", change, func(value *logic.Slot) logic.Formula { return fallsShortOf(demands, p.after, value) })
+	return refusal(SubresourceAdded, p, "", change, func(value *solver.Slot) solver.Formula { return fallsShortOf(demands, p.after, value) })
 }
 
 // scaleDefaultSuspicion suspects the default of a newly declared field on the way to one that the scale subresource reads.
@@ -65,15 +65,15 @@ func (p *position) scaleDefaultSuspicion(field schema.ScaleField) (suspicion, bo
 	change := fmt.Sprintf("has a default that sets %s to %s, where the scale subresource needs %s", field.Path, describe(value), describeDemands(field.Demands))
 	s := p.child(names[0]).asDeclared().whenOmitted(SubresourceAdded, "default", change)
 	omitted := s.hurts
-	s.hurts = func(container *logic.Slot) logic.Formula {
-		return logic.And(omitted(container), fallsShortOf(field.Demands, schema.Anything, container.Search().Constant(value)))
+	s.hurts = func(container *solver.Slot) solver.Formula {
+		return solver.And(omitted(container), fallsShortOf(field.Demands, schema.Anything, container.Search().Constant(value)))
 	}
 	s.refused, s.effects = refusedThereOrBelow, nil
 	return s, found
 }
 
-func fallsShortOf(demands, owner *schema.Node, value *logic.Slot) logic.Formula {
-	return logic.And(value.Is(schema.NonNull), logic.Not(sample.Satisfies(demands, owner, value)))
+func fallsShortOf(demands, owner *schema.Node, value *solver.Slot) solver.Formula {
+	return solver.And(value.Is(schema.NonNull), solver.Not(constraints.Satisfies(demands, owner, value)))
 }
 
 func describeDemands(demands *schema.Node) string {

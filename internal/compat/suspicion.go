@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/logic"
 	"github.com/crdgate/crdgate/internal/manifest"
-	"github.com/crdgate/crdgate/internal/sample"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -88,25 +88,25 @@ func (c *comparison) decide(s suspicion) verdict {
 func (c *comparison) decideFor(m mode, s suspicion) verdict {
 	// Most changes are settled by the position's own schema, which needs no whole object.
 	var v verdict
-	search := sample.NewSearch(c.cache)
+	search := constraints.NewSearch(c.cache)
 	value := m.root(search, s.at.before)
-	alone := search.Solve(logic.And(value.Is(schema.Present), s.hurts(value)), func(model *logic.Model) bool {
+	alone := search.Solve(solver.And(value.Is(schema.Present), s.hurts(value)), func(model *solver.Model) bool {
 		if example, _ := model.Value(value); s.focus == s.at && !schema.KindOf(example).Has(schema.Container) {
 			v.example = []any{example}
 		}
 		return true
 	})
-	if alone == logic.Impossible {
+	if alone == solver.Impossible {
 		return verdict{safe: true}
 	}
 
 	t := &trial{comparison: c, symptom: s.symptom}
 	outcome := t.search(m, s)
-	v.sure = t.nearMiss || s.exact && alone == logic.Found && !t.refuted && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
+	v.sure = t.nearMiss || s.exact && alone == solver.Found && !t.refuted && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
 	switch {
-	case outcome == logic.Found:
+	case outcome == solver.Found:
 		return verdict{sure: true, witness: t.witness, example: t.example}
-	case outcome == logic.Impossible && (!v.sure || len(c.before.crd.Gaps) == 0):
+	case outcome == solver.Impossible && (!v.sure || len(c.before.crd.Gaps) == 0):
 		// With a part left out, the schema may accept objects that the search cannot see.
 		return verdict{safe: true}
 	}

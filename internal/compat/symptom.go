@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/logic"
 )
 
 // symptom is what the new CRD has to do to an object for that to be a witness of one change, and not of another.
@@ -101,7 +101,7 @@ func (s symptom) alteration(sent, was apiserver.Object, now apiserver.Reply) (si
 		after, isThere := at.in(now.Object)
 		seen := sighting{effect: finding.Defaulted, at: at}
 		switch {
-		case wasThere == isThere && logic.SameValue(before, after):
+		case wasThere == isThere && solver.SameValue(before, after):
 			continue
 		case wasSent && !isThere:
 			seen.effect, seen.detail = finding.Pruned, fmt.Sprintf("the server drops %s", at)

@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -27,19 +27,19 @@ type trial struct {
 	refuted bool
 }
 
-func (t *trial) search(m mode, s suspicion) logic.Outcome {
-	nothing := func(*position) goal { return func(*logic.Slot) logic.Formula { return logic.True } }
+func (t *trial) search(m mode, s suspicion) solver.Outcome {
+	nothing := func(*position) goal { return func(*solver.Slot) solver.Formula { return solver.True } }
 	// A witness reads best if the new CRD has nothing else to object to.
 	if required := s.at.countNewlyRequired(); (s.tidy != nil || required > 0) && required <= maxTidiedFields {
-		tidy := func(value *logic.Slot) logic.Formula {
-			parts := []logic.Formula{s.hurts(value), t.hasNewlyRequired(s.at)(value)}
+		tidy := func(value *solver.Slot) solver.Formula {
+			parts := []solver.Formula{s.hurts(value), t.hasNewlyRequired(s.at)(value)}
 			if s.tidy != nil {
 				parts = append(parts, s.tidy(value))
 			}
-			return logic.And(parts...)
+			return solver.And(parts...)
 		}
-		if t.before.search(t.cache, m, s.at.fromRoot(tidy, t.hasNewlyRequired), t.confirm) == logic.Found {
-			return logic.Found
+		if t.before.search(t.cache, m, s.at.fromRoot(tidy, t.hasNewlyRequired), t.confirm) == solver.Found {
+			return solver.Found
 		}
 	}
 	return t.before.search(t.cache, m, s.at.fromRoot(s.hurts, nothing), t.confirm)
@@ -57,14 +57,14 @@ func (p *position) countNewlyRequired() int {
 }
 
 func (t *trial) hasNewlyRequired(p *position) goal {
-	return func(object *logic.Slot) logic.Formula {
-		var parts []logic.Formula
+	return func(object *solver.Slot) solver.Formula {
+		var parts []solver.Formula
 		for _, name := range p.newlyRequired() {
 			if object.Field(name).CanBe(schema.Present) && (t.focus.parent != p || t.focus.name != name) {
-				parts = append(parts, sample.Required(p.after, object, name))
+				parts = append(parts, constraints.Required(p.after, object, name))
 			}
 		}
-		return logic.And(parts...)
+		return solver.And(parts...)
 	}
 }
 

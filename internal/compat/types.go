@@ -3,8 +3,8 @@ package compat
 import (
 	"fmt"
 
-	"github.com/crdgate/crdgate/internal/logic"
-	"github.com/crdgate/crdgate/internal/sample"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -35,7 +35,7 @@ func (c *comparison) compareType(p *position) bool {
 		keyword = intOrString
 	}
 	change := fmt.Sprintf("changes its type from %s to %s", p.before.Kinds, p.after.Kinds)
-	return c.judge(refusal(TypeChanged, p, keyword, change, func(value *logic.Slot) logic.Formula { return value.Is(lost) })) != nil
+	return c.judge(refusal(TypeChanged, p, keyword, change, func(value *solver.Slot) solver.Formula { return value.Is(lost) })) != nil
 }
 
 // compareEmbedding reports whether an object is newly checked as a resource.
@@ -44,8 +44,8 @@ func (c *comparison) compareEmbedding(p *position) bool {
 		return false
 	}
 	s := refusal(EmbeddedResourceAdded, p, embeddedResource, "is now an embedded resource, which needs a valid apiVersion and kind",
-		func(value *logic.Slot) logic.Formula {
-			return logic.And(value.Is(schema.Object), logic.Not(sample.Satisfies(p.after.Implied, p.after, value)))
+		func(value *solver.Slot) solver.Formula {
+			return solver.And(value.Is(schema.Object), solver.Not(constraints.Satisfies(p.after.Implied, p.after, value)))
 		})
 	s.refused = refusedThereOrBelow
 	return c.judge(s) != nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/crdgate/crdgate/internal/pattern"
+	"github.com/crdgate/crdgate/internal/compat/pattern"
 )
 
 // An outline that is too narrow would let a break pass as safe, so the server's validators check each one.

@@ -1,0 +1,41 @@
+package celexpr
+
+import (
+	"fmt"
+
+	"github.com/google/cel-go/common/ast"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+)
+
+// commonValues are worth trying on Kubernetes' CEL functions, which parse URLs, addresses, quantities and the like.
+var commonValues = solver.Hints{Samples: []any{
+	"0", "1", "-1", "100", "1.5", "1s", "1h", "1000h", "0s", "-1s", "1ms", "1Gi", "1Ei", "100m", "50%", "a,b", " a ", "A",
+	"1.0.0", "v1.0.0", "1.0.0-rc.1", "2030-01-01T00:00:00Z", "example.com", "example.com/a", "/a",
+	"https://example.com", "http://example.com/a?b=c", "https://example.com:8443/a?b=c", "ftp://example.com",
+	"192.0.2.1", "127.0.0.1", "0.0.0.0", "169.254.0.1", "224.0.0.1", "2001:db8::1", "2001:DB8::1", "fe80::1",
+	"192.0.2.0/24", "192.0.2.1/24", "2001:db8::/32",
+}}
+
+// numberForms are the strings in which those functions find a number.
+var numberForms = []string{"%d", "%ds", "%d%%", "10.0.0.0/%d", "2001:db8::/%d", "https://example.com:%d", "%d.0.0"}
+
+// hintsOf returns the constants of a whole rule, since a computed part is often compared with one outside it.
+func hintsOf(rule ast.Expr) *solver.Hints {
+	var hints solver.Hints
+	ast.PreOrderVisit(rule, ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() != ast.LiteralKind {
+			return
+		}
+		value, ok := scalarOf(e.AsLiteral())
+		if ok {
+			hints.Constants = append(hints.Constants, value)
+		}
+		if number, ok := value.(int64); ok {
+			for _, form := range numberForms {
+				hints.Samples = append(hints.Samples, fmt.Sprintf(form, number), fmt.Sprintf(form, number+1), fmt.Sprintf(form, number-1))
+			}
+		}
+	}))
+	return &hints
+}

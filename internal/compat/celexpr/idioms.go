@@ -1,0 +1,124 @@
+package celexpr
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+var build = ast.NewExprFactory()
+
+var upperCase = regexp.MustCompile("[A-Z]")
+
+// idiom translates the tests that library functions spell, and that the core of the language can say as well.
+func (s scope) idiom(e ast.Expr) (truth, bool) {
+	name, args := callOf(e)
+	switch {
+	case len(args) == 3 && isIdent(args[0], "sets"):
+		return s.setTest(name, args[1], args[2])
+	case len(args) != 2:
+		return truth{}, false
+	case name == operators.In && isProjection(args[1]):
+		return s.quantify(operators.Exists, args[1], operators.Equals, args[0]).given(s.valueOf(args[0]).defined()), true
+	case name == "isLessThan" && slices.ContainsFunc(args, isQuantity):
+		return s.comparison(build.NewCall(e.ID(), operators.Less, args...)), true
+	case name == "isGreaterThan" && slices.ContainsFunc(args, isQuantity):
+		return s.comparison(build.NewCall(e.ID(), operators.Greater, args...)), true
+	case isComparison(name):
+		return s.comparisonIdiom(e)
+	}
+	return truth{}, false
+}
+
+func (s scope) comparisonIdiom(e ast.Expr) (result truth, ok bool) {
+	operator, sides := callOf(e)
+	for _, order := range [][2]int{{0, 1}, {1, 0}} {
+		function, args := callOf(sides[order[0]])
+		other := sides[order[1]]
+		switch {
+		case function == "compareTo" && len(args) == 2 && slices.ContainsFunc(args, isQuantity) && isZero(other):
+			return s.comparison(build.NewCall(e.ID(), operator, args[order[0]], args[order[1]])), true
+		case operator != operators.Equals && operator != operators.NotEquals:
+		case function == operators.Modulo && isZero(other):
+			result, ok = s.divisibility(args[0], args[1])
+		case function == "lowerAscii" && len(args) == 1:
+			result, ok = s.lowerCaseTest(args[0], other)
+		}
+		if ok && operator == operators.NotEquals {
+			return result.not(), true
+		} else if ok {
+			return result, true
+		}
+	}
+	return truth{}, false
+}
+
+func (s scope) divisibility(dividend, divisor ast.Expr) (truth, bool) {
+	known, _ := only[constant](s.valueOf(divisor))
+	factor, _ := known.value.(int64)
+	return s.valueOf(dividend).test(func(t term) (truth, bool) {
+		at, ok := t.(place)
+		if !ok || factor <= 0 || at.reader.Kinds.Has(schema.Fraction) {
+			return truth{}, false
+		}
+		return decidedIf(at.slot.Is(schema.Integer), at.slot.MultipleOf(solver.Rational(factor))), true
+	})
+}
+
+// lowerCaseTest translates a.lowerAscii() == b, where a and b are the same string.
+func (s scope) lowerCaseTest(a, b ast.Expr) (truth, bool) {
+	others := s.valueOf(b)
+	return s.valueOf(a).test(func(t term) (truth, bool) {
+		at, ok := t.(place)
+		if !ok || len(others) != 1 || Type(at.reader) != "" {
+			return truth{}, false
+		}
+		other, _ := others[0].term.(place)
+		return decidedIf(solver.And(others[0].when, at.slot.Is(schema.String)), solver.Not(at.slot.Matches(upperCase))), other == at
+	})
+}
+
+func (s scope) setTest(function string, a, b ast.Expr) (result truth, ok bool) {
+	switch function {
+	case "contains":
+		result = s.quantify(operators.All, b, operators.In, a)
+	case "intersects":
+		result = s.quantify(operators.Exists, a, operators.In, b)
+	case "equivalent":
+		result = s.quantify(operators.All, a, operators.In, b).and(s.quantify(operators.All, b, operators.In, a))
+	default:
+		return truth{}, false
+	}
+	return result.given(solver.And(s.valueOf(a).defined(), s.valueOf(b).defined())), true
+}
+
+// quantify translates elements.macro(element, element operator operand).
+func (s scope) quantify(macro string, elements ast.Expr, operator string, operand ast.Expr) truth {
+	element := s.freshVariable()
+	return s.truthOf(build.NewMemberCall(0, macro, elements, element, build.NewCall(0, operator, element, operand)))
+}
+
+// freshVariable returns a name that no macro around it has bound.
+func (s scope) freshVariable() ast.Expr {
+	return build.NewIdent(0, fmt.Sprintf("__element%d__", len(s.variables)))
+}
+
+func isIdent(e ast.Expr, name string) bool {
+	return e.Kind() == ast.IdentKind && e.AsIdent() == name
+}
+
+func isZero(e ast.Expr) bool {
+	return e.Kind() == ast.LiteralKind && e.AsLiteral().Value() == int64(0)
+}
+
+// isQuantity tells a quantity, which compares like a number, from a version, which has the same methods.
+func isQuantity(e ast.Expr) bool {
+	name, _ := callOf(e)
+	return name == "quantity"
+}

@@ -1,0 +1,131 @@
+package celexpr
+
+import (
+	"cmp"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	apiservercel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// pathOf translates an expression that only walks from a variable into its value.
+func (s scope) pathOf(e ast.Expr) (options, bool) {
+	step := func(from ast.Expr, key term, optionally bool) (options, bool) {
+		start, ok := s.pathOf(from)
+		if !ok {
+			return nil, false
+		}
+		return start.then(func(t term) (options, bool) { return descend(t, key, optionally) })
+	}
+	name, args := callOf(e)
+	switch {
+	case e.Kind() == ast.IdentKind:
+		value, ok := s.variables[e.AsIdent()]
+		return value, ok
+	case e.Kind() == ast.SelectKind:
+		return step(e.AsSelect().Operand(), constant{e.AsSelect().FieldName()}, false)
+	case name == operators.OptSelect, name == operators.Index, name == operators.OptIndex:
+		key, _ := s.knownValue(args[1])
+		if only, ok := only[term](key); ok {
+			return step(args[0], only, name != operators.Index)
+		}
+	case name == "value" && len(args) == 1:
+		if start, ok := s.pathOf(args[0]); ok {
+			return start.then(func(t term) (options, bool) {
+				maybe, ok := t.(optional)
+				return options{{maybe.filled, maybe.place}}, ok
+			})
+		}
+	}
+	return nil, false
+}
+
+// descend looks a key up. Below an optional, every step is optional.
+func descend(from, key term, optionally bool) (options, bool) {
+	parent, ok := from.(place)
+	reached := solver.True
+	if maybe, isOptional := from.(optional); isOptional {
+		parent, reached, optionally, ok = maybe.place, maybe.filled, true, true
+	}
+	if !ok {
+		return nil, false
+	}
+	child, there, ok := parent.lookUp(key)
+	if !ok {
+		return nil, false
+	}
+	if optionally {
+		return always(optional{child, solver.And(reached, there)}), true
+	}
+	return options{{there, child}}, true
+}
+
+// lookUp returns the place under a key or index, and when CEL finds a value there.
+func (p place) lookUp(key term) (child place, there solver.Formula, ok bool) {
+	visible := schema.Present
+	switch key := key.(type) {
+	case constant:
+		if index, isIndex := key.value.(int64); isIndex && index >= 0 && index < maxIndex {
+			child = place{p.slot.Item(int(index)), p.reader.Items}
+		} else if name, isName := key.value.(string); isName {
+			if !p.isMap() {
+				// To CEL, a field of an object that is null is not there.
+				name, _ = apiservercel.Unescape(name)
+				visible = schema.NonNull
+			}
+			child = place{p.slot.FieldUnder(p.reader, name), p.reader.Field(name)}
+		}
+	case place:
+		if element := p.slot.ElementWithKey(key.slot); element != nil {
+			child = p.element(element)
+		}
+	}
+	if child.slot == nil {
+		return place{}, nil, false
+	}
+	child.reader = cmp.Or(child.reader, schema.Anything)
+	return child, child.slot.Is(visible), true
+}
+
+// maxIndex keeps a rule from asking for a list longer than the search builds item by item.
+const maxIndex = 16
+
+func (p place) isMap() bool {
+	return p.reader.Keywords.AdditionalProperties != nil && len(p.reader.Fields) == 0
+}
+
+func (p place) isList() bool {
+	return p.reader.Kinds&^schema.Null == schema.Array
+}
+
+func (p place) element(slot *solver.Slot) place {
+	if p.isList() {
+		return place{slot, p.reader.Items}
+	}
+	return place{slot, cmp.Or(p.reader.Rest, schema.Anything)}
+}
+
+// iterated returns what a macro's variable stands for: an item of a list, or a key of a map.
+func (p place) iterated(element *solver.Slot) place {
+	if p.isList() {
+		return p.element(element)
+	}
+	return place{element.Key(), element.Key().Node}
+}
+
+// Type returns the CEL type of a node's strings if that is not string.
+func Type(node *schema.Node) string {
+	if node.Keywords.Type != "string" {
+		return ""
+	}
+	return typeOfFormat[node.Keywords.Format]
+}
+
+var typeOfFormat = map[string]string{
+	"duration": types.DurationType.TypeName(), "byte": types.BytesType.TypeName(),
+	"date": types.TimestampType.TypeName(), "date-time": types.TimestampType.TypeName(),
+}

@@ -1,0 +1,162 @@
+package celexpr
+
+import (
+	"regexp"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// truth says when a boolean expression is true and when it is false. Where neither holds, it is an error.
+type truth struct{ yes, no solver.Formula }
+
+// decided is the truth of a test that cannot fail.
+func decided(holds solver.Formula) truth { return truth{holds, solver.Not(holds)} }
+
+// decidedIf is the truth of a test that fails unless applicable holds.
+func decidedIf(applicable, holds solver.Formula) truth {
+	return decided(holds).given(applicable)
+}
+
+// given is an error unless the condition holds.
+func (t truth) given(condition solver.Formula) truth {
+	return truth{solver.And(condition, t.yes), solver.And(condition, t.no)}
+}
+
+func (t truth) not() truth { return truth{t.no, t.yes} }
+
+// and is false as soon as one side is, even if the other is an error.
+func (t truth) and(other truth) truth {
+	return truth{solver.And(t.yes, other.yes), solver.Or(t.no, other.no)}
+}
+
+func (t truth) or(other truth) truth { return t.not().and(other.not()).not() }
+
+func (t truth) defined() solver.Formula { return solver.Or(t.yes, t.no) }
+
+// test applies a boolean function to each term. It fails if that cannot translate one of them.
+func (o options) test(function func(term) (truth, bool)) (truth, bool) {
+	result := truth{solver.False, solver.False}
+	for _, one := range o {
+		outcome, ok := function(one.term)
+		if !ok {
+			return truth{}, false
+		}
+		result.yes = solver.Or(result.yes, solver.And(one.when, outcome.yes))
+		result.no = solver.Or(result.no, solver.And(one.when, outcome.no))
+	}
+	return result, true
+}
+
+// truthOf translates a boolean expression.
+func (s scope) truthOf(e ast.Expr) truth {
+	if known, ok := s.knownTruth(e); ok {
+		return known
+	}
+	value, ok := s.knownValue(e)
+	if !ok {
+		value = s.compute(e)
+	}
+	return value.asTruth()
+}
+
+func (o options) asTruth() truth {
+	result, _ := o.test(func(t term) (truth, bool) {
+		if known, ok := t.(constant); ok {
+			return truth{solver.Truth(known.value == true), solver.Truth(known.value == false)}, true
+		}
+		if slot, ok := slotOf(t); ok {
+			return truth{slot.Among(true), slot.Among(false)}, true
+		}
+		return truth{solver.False, solver.False}, true
+	})
+	return result
+}
+
+func (s scope) knownTruth(e ast.Expr) (truth, bool) {
+	if known, ok := s.idiom(e); ok {
+		return known, true
+	}
+	name, args := callOf(e)
+	if isComparison(name) {
+		return s.comparison(e), true
+	}
+	switch name {
+	case operators.LogicalNot:
+		return s.truthOf(args[0]).not(), true
+	case operators.LogicalAnd:
+		return s.truthOf(args[0]).and(s.truthOf(args[1])), true
+	case operators.LogicalOr:
+		return s.truthOf(args[0]).or(s.truthOf(args[1])), true
+	case operators.Conditional:
+		condition, then, otherwise := s.truthOf(args[0]), s.truthOf(args[1]), s.truthOf(args[2])
+		return truth{
+			solver.Or(solver.And(condition.yes, then.yes), solver.And(condition.no, otherwise.yes)),
+			solver.Or(solver.And(condition.yes, then.no), solver.And(condition.no, otherwise.no)),
+		}, true
+	case operators.In:
+		return s.membership(args[0], args[1])
+	case operators.Has:
+		return s.presence(args)
+	case operators.All, operators.Exists, operators.ExistsOne, "existsOne":
+		return s.macro(name, args)
+	case "hasValue":
+		return s.valueOf(args[0]).test(func(t term) (truth, bool) {
+			maybe, ok := t.(optional)
+			if !ok {
+				return truth{}, false
+			}
+			return decided(maybe.filled), true
+		})
+	case "matches", "startsWith", "endsWith", "contains":
+		return s.textTest(name, args)
+	}
+	return truth{}, false
+}
+
+func (s scope) presence(args []ast.Expr) (truth, bool) {
+	if len(args) != 1 || args[0].Kind() != ast.SelectKind {
+		return truth{}, false
+	}
+	selection := args[0].AsSelect()
+	return s.valueOf(selection.Operand()).test(func(t term) (truth, bool) {
+		found, ok := descend(t, constant{selection.FieldName()}, true)
+		if !ok {
+			return truth{}, false
+		}
+		return decided(found[0].term.(optional).filled), true
+	})
+}
+
+// textTest turns a string function with a constant argument into a pattern.
+func (s scope) textTest(function string, args []ast.Expr) (truth, bool) {
+	if len(args) != 2 {
+		return truth{}, false
+	}
+	argument, _ := only[constant](s.valueOf(args[1]))
+	text, ok := argument.value.(string)
+	expression, err := regexp.Compile(map[string]string{
+		"matches":    text,
+		"startsWith": "^" + regexp.QuoteMeta(text),
+		"endsWith":   regexp.QuoteMeta(text) + "$",
+		"contains":   regexp.QuoteMeta(text),
+	}[function])
+	if !ok || err != nil {
+		return truth{}, false
+	}
+	return s.valueOf(args[0]).test(func(t term) (truth, bool) {
+		if known, ok := t.(constant); ok {
+			subject, isText := known.value.(string)
+			return decided(solver.Truth(expression.MatchString(subject))), isText
+		}
+		// A computed receiver would hide the argument from the trials, and may be no string.
+		subject, ok := t.(place)
+		if !ok || Type(subject.reader) != "" {
+			return truth{}, false
+		}
+		return decidedIf(subject.slot.Is(schema.String), subject.slot.Matches(expression)), true
+	})
+}

@@ -1,0 +1,166 @@
+package solver
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// MaxElements is how many anonymous elements one container gets. Longer lists repeat their last one.
+const MaxElements = 4
+
+// What it would take to satisfy a formula: nothing, up to more than can be had.
+const (
+	satisfied = 0
+	// A constraint is cheaper than a value, so that witnesses stay small.
+	oneConstraint = 1
+	oneValue      = 100
+	// Most computations never fail, and looking for inputs on which they do would use up the budget.
+	failingComputation = 1000
+	refuted            = math.MaxInt32
+)
+
+// takeChoice removes the choice with the fewest open alternatives, so that dead ends show early.
+func (s *Search) takeChoice() (alternatives []Formula, because reasons, ok bool) {
+	best, fewest := -1, math.MaxInt
+	for i := 0; i < len(s.choices) && fewest > 1; i++ {
+		open, done := openAlternatives(s.choices[i].formula)
+		if done {
+			s.choices = slices.Delete(s.choices, i, i+1)
+			i--
+		} else if open < fewest {
+			best, fewest = i, open
+		}
+	}
+	if best < 0 {
+		return nil, reasons{}, false
+	}
+	taken := s.choices[best]
+	s.choices = slices.Delete(s.choices, best, best+1)
+	if demand, ok := taken.formula.(quantifier); ok {
+		return cheapestFirst(s.candidatesFor(demand)), taken.because, true
+	}
+	return cheapestFirst(taken.formula.(disjunction)), taken.because, true
+}
+
+func openAlternatives(f Formula) (open int, done bool) {
+	alternatives, ok := f.(disjunction)
+	if !ok {
+		return 2, false
+	}
+	for _, alternative := range alternatives {
+		switch cost(alternative) {
+		case satisfied:
+			return 0, true
+		case refuted:
+		default:
+			open++
+		}
+	}
+	return open, false
+}
+
+func cheapestFirst(alternatives []Formula) []Formula {
+	return slices.SortedStableFunc(slices.Values(alternatives), func(a, b Formula) int { return cmp.Compare(cost(a), cost(b)) })
+}
+
+// cost is a quick guess, except that satisfied is certain.
+func cost(f Formula) int {
+	switch f := f.(type) {
+	case literal:
+		return f.cost()
+	case conjunction:
+		total := satisfied
+		for _, part := range f {
+			if total += cost(part); total >= refuted {
+				return refuted
+			}
+		}
+		return total
+	case disjunction:
+		least := refuted
+		for _, part := range f {
+			least = min(least, cost(part))
+		}
+		return least
+	case quantifier:
+		if !f.universal {
+			return 2 * oneValue
+		}
+	}
+	return oneConstraint
+}
+
+func (l literal) cost() int {
+	slot := l.slot
+	switch {
+	case slot.kinds.Only(l.granted):
+		return satisfied
+	case !slot.kinds.Has(l.granted | l.tested):
+		return refuted
+	case slot.derivation != nil && l.granted|l.tested == schema.Absent:
+		return failingComputation
+	case slot.derivation == nil && !slot.present && !l.granted.Has(schema.Absent):
+		return oneValue
+	}
+	if value, ok := slot.fixedValue(); ok {
+		if l.holdsFor(value) {
+			return satisfied
+		}
+		return refuted
+	}
+	return oneConstraint
+}
+
+// fixedValue returns the value that a fact pins the slot to.
+func (s *Slot) fixedValue() (any, bool) {
+	for _, f := range s.facts {
+		if values, ok := f.test.(among); ok && len(values) == 1 && !f.inverted && s.kinds.Only(f.tested) {
+			return values[0], true
+		}
+	}
+	return nil, false
+}
+
+// candidatesFor covers every case of a demand: its element is a known one, or a new one.
+func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula) {
+	container := demand.container
+	container.declareFields()
+	offer := func(element *Slot) {
+		alternatives = append(alternatives, And(element.Is(schema.Present), demand.body(element)))
+	}
+	for _, child := range slices.Clone(container.children) {
+		if child.present || !child.anonymous {
+			offer(child)
+		}
+	}
+	for _, within := range []schema.Kinds{schema.Array, schema.Object} {
+		if element := s.freshElement(container, within); element != nil {
+			offer(element)
+		}
+	}
+	return alternatives
+}
+
+// freshElement returns an anonymous element that the branch knows nothing of, or nil if there can be none.
+func (s *Search) freshElement(container *Slot, within schema.Kinds) *Slot {
+	if !container.domain.Has(within) || within == schema.Object && container.Node.Rest == nil {
+		return nil
+	}
+	taken := 0
+	for _, child := range container.children {
+		if child.anonymous && !child.paired && child.within == within {
+			if !child.present {
+				return child
+			}
+			taken++
+		}
+	}
+	if taken == MaxElements {
+		s.incomplete = true
+		return nil
+	}
+	return container.newElement(within)
+}

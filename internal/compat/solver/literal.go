@@ -1,0 +1,154 @@
+package solver
+
+import (
+	"math/big"
+	"reflect"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// literal is a statement about one slot's value. It holds outright for the
+// kinds in granted, by its test for those in tested, and not for the others.
+type literal struct {
+	slot            *Slot
+	granted, tested schema.Kinds
+	test            test
+	inverted        bool
+}
+
+// test is a property of values of certain kinds.
+type test interface {
+	passes(value any) bool
+}
+
+func (l literal) negation() Formula {
+	l.granted, l.inverted = ^(l.granted | l.tested), !l.inverted
+	return l.simplified()
+}
+
+// simplified settles what the slot's schema alone decides.
+func (l literal) simplified() Formula {
+	switch domain := l.slot.domain; {
+	case domain.Only(l.granted):
+		return True
+	case !domain.Has(l.granted | l.tested):
+		return False
+	}
+	return l
+}
+
+func (l literal) holdsFor(value any) bool {
+	kind := schema.KindOf(value)
+	return l.granted.Has(kind) || l.tested.Has(kind) && l.test.passes(value) != l.inverted
+}
+
+// Is holds when the slot's value has one of the kinds.
+func (s *Slot) Is(kinds schema.Kinds) Formula {
+	return literal{slot: s, granted: kinds}.simplified()
+}
+
+func (s *Slot) passes(kinds schema.Kinds, t test) Formula {
+	return literal{slot: s, tested: kinds, test: t}.simplified()
+}
+
+// If holds when f does or the slot's value has none of the kinds, as a schema's keywords do.
+func (s *Slot) If(kinds schema.Kinds, f Formula) Formula {
+	if own, ok := f.(literal); ok && own.slot == s {
+		own.granted, own.tested = own.granted|^kinds, own.tested&kinds
+		return own.simplified()
+	}
+	return Or(s.Is(^kinds), f)
+}
+
+// Among holds when the slot has one of the values.
+func (s *Slot) Among(values ...any) Formula {
+	var kinds schema.Kinds
+	for _, value := range values {
+		kinds |= schema.KindOf(value)
+	}
+	return s.passes(kinds, among(values))
+}
+
+// AtMost holds for a number up to limit, and with exclusive only below it.
+func (s *Slot) AtMost(limit *big.Rat, exclusive bool) Formula {
+	return s.passes(schema.Number, atMost{limit, exclusive})
+}
+
+// AtLeast holds for a number from limit on, and with exclusive only above it.
+func (s *Slot) AtLeast(limit *big.Rat, exclusive bool) Formula {
+	return literal{slot: s, tested: schema.Number, test: atMost{limit, !exclusive}, inverted: true}.simplified()
+}
+
+// MultipleOf holds for a number that a positive factor divides.
+func (s *Slot) MultipleOf(factor *big.Rat) Formula {
+	return s.passes(schema.Number, multipleOf{factor})
+}
+
+// SizeAtMost holds for a value of the kinds with up to limit runes, items or keys.
+func (s *Slot) SizeAtMost(kinds schema.Kinds, limit int) Formula {
+	return s.passes(kinds, sizeAtMost(limit))
+}
+
+// SizeAtLeast is the counterpart of SizeAtMost.
+func (s *Slot) SizeAtLeast(kinds schema.Kinds, limit int) Formula {
+	if limit <= 0 {
+		return s.Is(kinds)
+	}
+	return literal{slot: s, tested: kinds, test: sizeAtMost(limit - 1), inverted: true}.simplified()
+}
+
+// Matches holds for a string in which the expression finds a match.
+func (s *Slot) Matches(expression *regexp.Regexp) Formula {
+	return s.passes(schema.String, matches{expression})
+}
+
+// HasFormat holds for a string of the format.
+func (s *Slot) HasFormat(format schema.Format) Formula {
+	return s.passes(schema.String, hasFormat{format})
+}
+
+type (
+	among  []any
+	atMost struct {
+		limit     *big.Rat
+		exclusive bool
+	}
+	multipleOf struct{ factor *big.Rat }
+	sizeAtMost int
+	matches    struct{ *regexp.Regexp }
+	hasFormat  struct{ schema.Format }
+)
+
+func (t among) passes(value any) bool {
+	return slices.ContainsFunc(t, func(member any) bool { return SameValue(member, value) })
+}
+
+func (t atMost) passes(value any) bool {
+	order := Rational(value).Cmp(t.limit)
+	return order < 0 || order == 0 && !t.exclusive
+}
+
+func (t multipleOf) passes(value any) bool { return divides(t.factor, Rational(value)) }
+func (t matches) passes(value any) bool    { return t.MatchString(value.(string)) }
+func (t hasFormat) passes(value any) bool  { return t.Accepts(value.(string)) }
+
+func (t sizeAtMost) passes(value any) bool {
+	if text, ok := value.(string); ok {
+		return utf8.RuneCountInString(text) <= int(t)
+	}
+	return reflect.ValueOf(value).Len() <= int(t)
+}
+
+// SameValue reports whether two JSON values are equal, with 1 and 1.0 as one number.
+func SameValue(a, b any) bool {
+	if text, ok := a.(string); ok {
+		return text == b
+	}
+	if schema.KindOf(a).Has(schema.Number) && schema.KindOf(b).Has(schema.Number) {
+		return Rational(a).Cmp(Rational(b)) == 0
+	}
+	return reflect.DeepEqual(a, b)
+}

@@ -1,0 +1,152 @@
+package solver
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// maxCopies is the longest list worth building.
+const maxCopies = 20_000
+
+// Model gives concrete values to the slots of a branch that has nothing left open.
+// It is valid only during the call that receives it.
+type Model struct {
+	search *Search
+	// chosen has a value for every scalar that is present.
+	chosen map[*Slot]any
+	// mirrors maps a container to one that it has to equal.
+	mirrors map[*Slot]*Slot
+}
+
+// Value returns a new copy of the slot's value, or false if it is absent.
+func (m *Model) Value(slot *Slot) (any, bool) {
+	switch {
+	case slot.derivation != nil && slot.derivation.Compute != nil:
+		return slot.derivation.Compute(m)
+	case !slot.present:
+		return nil, false
+	}
+	return m.build(slot, nil), true
+}
+
+// variation picks other values for the scalars of an element's copy.
+type variation func(*Slot) any
+
+func (m *Model) build(slot *Slot, vary variation) any {
+	if !slot.kinds.Only(schema.Container) {
+		if vary != nil {
+			return vary(slot)
+		}
+		return m.chosen[slot]
+	}
+	if original, ok := m.mirrors[slot]; ok {
+		return m.build(original, vary)
+	}
+	values := m.search.valuesOf(slot, slot.kinds, slot.facts)
+	if listed, ok := values.enumerated(); ok {
+		return runtime.DeepCopyJSONValue(values.keep(listed)[0])
+	}
+
+	elements := slot.elements()
+	if slot.kinds == schema.Array {
+		elements = slot.items()
+	}
+	list, object := []any{}, map[string]any{}
+	add := func(element *Slot, varyKey, varyValue variation) {
+		if slot.kinds == schema.Array {
+			list = append(list, m.build(element, varyValue))
+		} else {
+			object[m.keyOf(element, varyKey)] = m.build(element, varyValue)
+		}
+	}
+	var template *Slot
+	for _, element := range elements {
+		add(element, nil, vary)
+		if element.anonymous {
+			template = element
+		}
+	}
+	if least, _ := values.sizes(); least > len(elements) && least <= maxCopies && template != nil {
+		nth := m.variations(least)
+		for n := len(elements); n < least; n++ {
+			// Only a statement about every element can ask that they differ.
+			if len(slot.universals) > 0 {
+				add(template, nth(n), nth(n))
+			} else {
+				add(template, nth(n), vary)
+			}
+		}
+	}
+	if slot.kinds == schema.Array {
+		return list
+	}
+	return object
+}
+
+func (m *Model) keyOf(element *Slot, vary variation) string {
+	if !element.anonymous {
+		return element.name
+	}
+	return m.build(element.key, vary).(string)
+}
+
+// variations returns, for each n below count, the variation that gives every scalar its nth value.
+func (m *Model) variations(count int) func(n int) variation {
+	values := map[*Slot][]any{}
+	return func(n int) variation {
+		return func(slot *Slot) any {
+			if values[slot] == nil {
+				listed, _ := m.search.candidates(slot, count)
+				values[slot] = append([]any{m.chosen[slot]}, slices.DeleteFunc(listed, func(v any) bool { return v == m.chosen[slot] })...)
+			}
+			return values[slot][n%len(values[slot])]
+		}
+	}
+}
+
+// items returns a list's elements in order, those with an index in their place.
+func (s *Slot) items() []*Slot {
+	var items, indexed []*Slot
+	for _, element := range s.elements() {
+		if element.anonymous {
+			items = append(items, element)
+		} else {
+			indexed = append(indexed, element)
+		}
+	}
+	slices.SortFunc(indexed, func(a, b *Slot) int { return cmp.Compare(a.index(), b.index()) })
+	for _, element := range indexed {
+		items = slices.Insert(items, min(element.index(), len(items)), element)
+	}
+	return items
+}
+
+// candidates returns about limit values for a scalar, the most natural first. complete says that there are no others.
+func (s *Search) candidates(slot *Slot, limit int) (values []any, complete bool) {
+	preferred := slices.Clone(slot.Node.Examples)
+	if value, ok := slot.Node.Default(); ok {
+		preferred = append(preferred, value)
+	}
+	values, complete = s.admissible(slot, preferred), true
+	first := len(values)
+	for _, kind := range scalarKinds {
+		if slot.kinds.Has(kind) {
+			listed, all := s.valuesOf(slot, kind, slot.facts).list(limit)
+			values = append(values, slices.DeleteFunc(listed, func(v any) bool { return slices.Contains(values[:first], v) })...)
+			complete = complete && all
+		}
+	}
+	return values, complete
+}
+
+// admissible returns those of the values that a scalar slot can have.
+func (s *Search) admissible(slot *Slot, values []any) []any {
+	return slices.DeleteFunc(values, func(value any) bool {
+		kind := schema.KindOf(value)
+		return !slot.kinds.Has(kind&^schema.Container) || !s.valuesOf(slot, kind, slot.facts).contains(value)
+	})
+}

@@ -1,0 +1,256 @@
+package solver
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// Slot is a place in a value. It belongs to one Search.
+type Slot struct {
+	// Node is the schema that the slot's value has to satisfy.
+	Node *schema.Node
+
+	search *Search
+	id     int
+	// domain is what the slot can be before any formula has a say.
+	domain schema.Kinds
+
+	parent *Slot
+	// within is the kind that parent has when the slot is present.
+	within schema.Kinds
+	// name is a key, or an index in decimal. An anonymous slot is some element that is none of its siblings.
+	name      string
+	anonymous bool
+	// late marks an element that was not on offer when its container was last asked for one.
+	late bool
+	// paired marks an element that stands for the earlier state of another.
+	paired bool
+
+	children   []*Slot
+	named      map[string]*Slot
+	key, prior *Slot
+	derivation *Derivation
+
+	slotState
+}
+
+// slotState is what the current branch of the search knows of a slot.
+type slotState struct {
+	kinds schema.Kinds
+	facts []fact
+	// present is set once the slot's schema is in force, and presence says why.
+	present    bool
+	presence   reasons
+	universals []universal
+}
+
+type fact struct {
+	literal
+	because reasons
+}
+
+type universal struct {
+	body    func(*Slot) Formula
+	because reasons
+}
+
+func (s *Search) newSlot(node *schema.Node, domain schema.Kinds) *Slot {
+	slot := &Slot{Node: node, search: s, id: len(s.slots), domain: domain, slotState: slotState{kinds: domain}}
+	s.slots = append(s.slots, slot)
+	return slot
+}
+
+// Root returns a new slot that no other holds.
+func (s *Search) Root(node *schema.Node) *Slot {
+	return s.newSlot(node, node.Kinds|schema.Absent)
+}
+
+// Updating returns a new root, whose Prior is the object that it replaces.
+func (s *Search) Updating(node *schema.Node) *Slot {
+	root := s.Root(node)
+	root.prior = s.Root(node)
+	return root
+}
+
+// Constant returns a slot that has the value.
+func (s *Search) Constant(value any) *Slot {
+	key := fmt.Sprintf("constant %#v", value)
+	if s.byKey[key] == nil {
+		s.byKey[key] = s.newSlot(schema.Constant(value), schema.KindOf(value))
+	}
+	return s.byKey[key]
+}
+
+// ID tells the slot from the others of its search.
+func (s *Slot) ID() int { return s.id }
+
+// Search returns the search that the slot belongs to.
+func (s *Slot) Search() *Search { return s.search }
+
+// CanBe reports whether the slot's schema allows any of the kinds.
+func (s *Slot) CanBe(kinds schema.Kinds) bool { return s.domain.Has(kinds) }
+
+// Parent returns the container of the slot, or nil.
+func (s *Slot) Parent() *Slot { return s.parent }
+
+// IsConstant reports whether the slot is, or is part of, a Constant.
+func (s *Slot) IsConstant() bool { return s.root().Node.Undeclared && !s.root().CanBe(schema.Absent) }
+
+// Name returns the slot's key or index, unless it is anonymous.
+func (s *Slot) Name() (string, bool) { return s.name, !s.anonymous }
+
+// Field returns the value of a key.
+func (s *Slot) Field(name string) *Slot {
+	return s.namedChild(name, schema.Object, s.Node.Field(name))
+}
+
+// FieldUnder returns the value of a key as another schema sees it, which may
+// fill in a default for a key that the slot cannot have.
+func (s *Slot) FieldUnder(reader *schema.Node, name string) *Slot {
+	field := s.Field(name)
+	if declared := reader.Fields[name]; declared != nil && declared.IsAlwaysThere() && !field.CanBe(schema.Present) {
+		return s.search.Constant(declared.FullDefault())
+	}
+	return field
+}
+
+func (s *Slot) root() *Slot {
+	if s.parent == nil {
+		return s
+	}
+	return s.parent.root()
+}
+
+// Item returns the item at an index.
+func (s *Slot) Item(index int) *Slot {
+	return s.namedChild(strconv.Itoa(index), schema.Array, s.Node.Items)
+}
+
+func (s *Slot) namedChild(name string, within schema.Kinds, node *schema.Node) *Slot {
+	id := within.String() + name
+	if s.named[id] == nil {
+		if s.named == nil {
+			s.named = map[string]*Slot{}
+		}
+		_, declared := s.Node.Fields[name]
+		child := s.newChild(within, node)
+		child.name, child.late = name, !declared && s.hasAnonymous()
+		s.named[id] = child
+	}
+	return s.named[id]
+}
+
+func (s *Slot) newChild(within schema.Kinds, node *schema.Node) *Slot {
+	if node == nil || !s.domain.Has(within) {
+		node = schema.Nothing
+	}
+	kinds := node.Kinds
+	if within == schema.Object {
+		kinds = node.KindsAsField()
+	}
+	child := s.search.newSlot(node, kinds|schema.Absent)
+	child.parent, child.within = s, within
+	s.children = append(s.children, child)
+	return child
+}
+
+func (s *Slot) newElement(within schema.Kinds) *Slot {
+	node := s.Node.Rest
+	if within == schema.Array {
+		node = s.Node.Items
+	}
+	element := s.newChild(within, node)
+	element.anonymous = true
+	return element
+}
+
+func (s *Slot) hasAnonymous() bool {
+	return slices.ContainsFunc(s.children, func(child *Slot) bool { return child.anonymous && child.present })
+}
+
+// Key returns the key under which an object has the slot.
+func (s *Slot) Key() *Slot {
+	if !s.anonymous {
+		return s.search.Constant(s.name)
+	}
+	if s.key == nil {
+		s.key = s.search.newSlot(keyNode, schema.String)
+	}
+	return s.key
+}
+
+// ElementWithKey returns the element whose Key is key, or nil.
+func (s *Slot) ElementWithKey(key *Slot) *Slot {
+	for _, child := range s.children {
+		if child.within == schema.Object && child.Key() == key {
+			return child
+		}
+	}
+	return nil
+}
+
+var keyNode = &schema.Node{Keywords: schema.Anything.Keywords, Kinds: schema.String, Examples: []any{"extra"}}
+
+// Prior returns the same place in the object that an update replaces. It is nil
+// if there is no update, or if the server cannot tell which place that is.
+func (s *Slot) Prior() *Slot {
+	if s.prior != nil || s.parent == nil {
+		return s.prior
+	}
+	container := s.parent.Prior()
+	switch {
+	case container == nil, s.within == schema.Array && s.parent.Node.ListType() != "map":
+	case s.within == schema.Object && !s.anonymous:
+		s.prior = container.Field(s.name)
+	default:
+		late := container.hasAnonymous()
+		s.prior = container.newElement(s.within)
+		s.prior.paired, s.prior.late = true, late
+		if s.within == schema.Object {
+			s.prior.key = s.Key()
+		}
+	}
+	return s.prior
+}
+
+// elements returns the children that are present.
+func (s *Slot) elements() (present []*Slot) {
+	for _, child := range s.children {
+		if child.present {
+			present = append(present, child)
+		}
+	}
+	return present
+}
+
+// declareFields makes a slot for every declared field, for questions about all of them.
+func (s *Slot) declareFields() {
+	for _, name := range s.Node.FieldNames() {
+		s.Field(name)
+	}
+}
+
+// isOpen reports whether the search has yet to decide if the slot is present.
+func (s *Slot) isOpen() bool {
+	return !s.present && s.kinds != schema.Absent
+}
+
+// reasons returns the decisions behind all that is known of the slot.
+func (s *Slot) reasons() (all reasons) {
+	for _, f := range s.facts {
+		all = all.and(f.because)
+	}
+	return all
+}
+
+// deepReasons adds the decisions behind the slot's contents.
+func (s *Slot) deepReasons() reasons {
+	all := s.reasons()
+	for _, child := range s.children {
+		all = all.and(child.deepReasons())
+	}
+	return all
+}

@@ -1,0 +1,209 @@
+package solver
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/compat/pattern"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// scalarKinds is in the order in which witnesses use them.
+var scalarKinds = []schema.Kinds{schema.String, schema.Integer, schema.Fraction, schema.Bool, schema.Null}
+
+// valueSet is what some literals leave of one kind of value.
+type valueSet struct {
+	search *Search
+	slot   *Slot
+	kind   schema.Kinds
+	// literals are those whose test applies to the kind.
+	literals []literal
+}
+
+func (s *Search) valuesOf(slot *Slot, kind schema.Kinds, facts []fact) valueSet {
+	set := valueSet{search: s, slot: slot, kind: kind}
+	for _, f := range facts {
+		if f.tested.Has(kind) {
+			set.literals = append(set.literals, f.literal)
+		}
+	}
+	return set
+}
+
+func (v valueSet) contains(value any) bool {
+	return schema.KindOf(value) == v.kind && !slices.ContainsFunc(v.literals, func(l literal) bool { return !l.holdsFor(value) })
+}
+
+// isEmpty is true only if that is certain.
+func (v valueSet) isEmpty() bool {
+	if len(v.literals) == 0 {
+		return false
+	}
+	if _, listed := v.enumerated(); !listed && v.kind.Has(schema.Container) {
+		least, most := v.sizes()
+		return least > most
+	}
+	members, complete := v.list(1)
+	return complete && len(members) == 0
+}
+
+// list returns at least limit members if it can find them. complete says that there are no others.
+func (v valueSet) list(limit int) (members []any, complete bool) {
+	// Candidates that a literal excludes by name, or by a format, drop out below.
+	spare := 0
+	for _, l := range v.literals {
+		switch test := l.test.(type) {
+		case among:
+			spare += len(test)
+		case hasFormat:
+			if slices.ContainsFunc(v.literals, func(other literal) bool {
+				format, ok := other.test.(hasFormat)
+				return ok && format.Name == test.Name && other.inverted != l.inverted
+			}) {
+				return nil, true
+			}
+			spare += 32
+		}
+	}
+	candidates, complete := v.enumerated()
+	if !complete {
+		switch v.kind {
+		case schema.Null:
+			candidates, complete = []any{nil}, true
+		case schema.Bool:
+			candidates, complete = []any{true, false}, true
+		case schema.Integer, schema.Fraction:
+			candidates, complete = v.numbers().list(limit + spare)
+		case schema.String:
+			candidates, complete = v.strings(limit, spare)
+		}
+	}
+	return v.keep(candidates), complete
+}
+
+// keep returns the members among candidates, each once.
+func (v valueSet) keep(candidates []any) (members []any) {
+	seen := map[any]bool{}
+	for _, candidate := range candidates {
+		if !v.contains(candidate) {
+			continue
+		}
+		if !v.kind.Has(schema.Container) {
+			if seen[candidate] {
+				continue
+			}
+			seen[candidate] = true
+		}
+		members = append(members, candidate)
+	}
+	return members
+}
+
+// enumerated returns the values of a literal that allows no others.
+func (v valueSet) enumerated() ([]any, bool) {
+	for _, l := range v.literals {
+		if values, ok := l.test.(among); ok && !l.inverted {
+			return values, true
+		}
+	}
+	return nil, false
+}
+
+func (v valueSet) numbers() numbers {
+	return numbersOf(v.kind, v.literals, !v.slot.domain.Has(schema.Fraction))
+}
+
+func (v valueSet) sizes() (least, most int) {
+	most = math.MaxInt
+	for _, l := range v.literals {
+		if limit, ok := l.test.(sizeAtMost); ok && l.inverted {
+			least = max(least, min(int(limit), math.MaxInt-1)+1)
+		} else if ok {
+			most = min(most, int(limit))
+		}
+	}
+	return least, most
+}
+
+func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
+	if candidates = v.formatExamples(); len(candidates) >= limit {
+		return candidates, false
+	}
+	language := v.language()
+	least, most := v.sizes()
+	listed, complete := language.Strings(least, most, limit+spare)
+	candidates = v.keep(append(candidates, asValues(listed)...))
+	if len(candidates) < limit && !complete {
+		candidates = append(candidates, asValues(language.Varied(least, most))...)
+	}
+	return candidates, complete
+}
+
+// language returns a set of strings that holds all members, and no others unless a format is involved.
+func (v valueSet) language() *pattern.Language {
+	var constraints []pattern.Constraint
+	for _, l := range v.literals {
+		switch test := l.test.(type) {
+		case matches:
+			constraints = append(constraints, pattern.Constraint{Pattern: test.String(), Negated: l.inverted})
+		case hasFormat:
+			if test.Exact || !l.inverted {
+				constraints = append(constraints, pattern.Constraint{Pattern: test.Outline, Negated: l.inverted})
+			}
+		}
+	}
+	slices.SortStableFunc(constraints, func(a, b pattern.Constraint) int { return cmp.Compare(a.Pattern, b.Pattern) })
+	constraints = slices.Compact(constraints)
+	return v.search.cache.language(constraints)
+}
+
+// unusual returns members that differ from the first ones of list in more than their last rune or digit.
+func (v valueSet) unusual() []any {
+	if _, listed := v.enumerated(); listed {
+		return nil
+	}
+	switch v.kind {
+	case schema.String:
+		return v.keep(asValues(append(v.language().Varied(v.sizes()), "")))
+	case schema.Integer, schema.Fraction:
+		candidates := []any{int64(-1), int64(1000), int64(math.MaxInt32), -0.5, 1000.5}
+		set := v.numbers()
+		for _, end := range []bound{set.low, set.high} {
+			if end.value != nil {
+				candidates = append(candidates, neighbours(jsonNumber(end.value))...)
+			}
+		}
+		return v.keep(candidates)
+	}
+	return nil
+}
+
+func asValues(texts []string) []any {
+	values := make([]any, len(texts))
+	for i, text := range texts {
+		values[i] = text
+	}
+	return values
+}
+
+// Cache keeps work that searches over the same schemas share. The zero Cache is ready. It is not safe for concurrent use.
+type Cache struct {
+	languages map[string]*pattern.Language
+}
+
+func (c *Cache) language(constraints []pattern.Constraint) *pattern.Language {
+	key := fmt.Sprintf("%#v", constraints)
+	if c.languages[key] == nil {
+		language, err := pattern.New(constraints...)
+		if err != nil {
+			panic(err) // every pattern here comes from a compiled expression
+		}
+		if c.languages == nil {
+			c.languages = map[string]*pattern.Language{}
+		}
+		c.languages[key] = language
+	}
+	return c.languages[key]
+}
