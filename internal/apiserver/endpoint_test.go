@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -34,14 +35,17 @@ func objectsIn(t *testing.T, c crdtest.Case, file string) (objects []*unstructur
 func endpoints(t *testing.T, c crdtest.Case, object *unstructured.Unstructured) (before, after *apiserver.Endpoint) {
 	t.Helper()
 	server := new(apiserver.Server)
-	open := func(text []byte) *apiserver.Endpoint {
-		loaded, err := crd.Load(crdtest.Document(t, text))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return server.Endpoint(loaded.Internal, object.GroupVersionKind().Version, false)
+	version := object.GroupVersionKind().Version
+	return server.Endpoint(load(t, c.Old).Internal, version, false), server.Endpoint(load(t, c.New).Internal, version, false)
+}
+
+func load(t *testing.T, text []byte) *crd.CRD {
+	t.Helper()
+	loaded, err := crd.Load(crdtest.Document(t, text))
+	if err != nil {
+		t.Fatal(err)
 	}
-	return open(c.Old), open(c.New)
+	return loaded
 }
 
 // The cases' own objects were put before a real server, and owe nothing to our search.
@@ -55,14 +59,54 @@ func TestEndpointTreatsTheCasesAsTheServerDid(t *testing.T) {
 				if got := effectOnWitness(t, c); got != effect && (effect != finding.Pruned || got != finding.Defaulted) {
 					t.Errorf("the witness is %q, want %s", got, effect)
 				}
+			case "crd-update-refused":
+				if len(updateErrors(t, c)) == 0 {
+					t.Error("the new CRD is accepted as an update")
+				}
+			case finding.Unserved, "merge-changed", "client-visible":
+				// These break clients, although the server takes the new CRD and validates as before.
+				if errs := updateErrors(t, c); len(errs) > 0 {
+					t.Errorf("the new CRD is refused as an update: %v", errs)
+				}
+				if effect != "client-visible" {
+					expectWitnessAccepted(t, c)
+				}
+			default:
+				t.Fatalf("unknown effect %q", effect)
 			}
 		})
 	}
 }
 
+func updateErrors(t *testing.T, c crdtest.Case) field.ErrorList {
+	t.Helper()
+	before := load(t, c.Old)
+	return apiserver.ValidateUpdate(before.Internal, load(t, c.New).Internal, before.StoredVersions)
+}
+
+// expectWitnessAccepted asks the old CRD, and the new one too if only merging changed.
+func expectWitnessAccepted(t *testing.T, c crdtest.Case) {
+	t.Helper()
+	witness := objectsIn(t, c, "witness.yaml")[0]
+	before, after := endpoints(t, c, witness)
+	was := before.Create(witness.Object)
+	if !was.Accepted() {
+		t.Errorf("the old CRD refuses the witness: %+v", was)
+	}
+	if c.Effect == "merge-changed" {
+		if now := after.Create(witness.Object); !reflect.DeepEqual(was, now) {
+			t.Errorf("got %+v and then %+v", was, now)
+		}
+	}
+}
+
 func expectProbesAlike(t *testing.T, c crdtest.Case) {
 	t.Helper()
-	for _, probe := range objectsIn(t, c, "probes.yaml") {
+	probes := objectsIn(t, c, "probes.yaml")
+	if len(probes) == 0 {
+		t.Fatal("the case has no probes")
+	}
+	for _, probe := range probes {
 		before, after := endpoints(t, c, probe)
 		was, now, want := before.Create(probe.Object), after.Create(probe.Object), strings.HasPrefix(probe.GetName(), "accepted")
 		if was.Accepted() != want || now.Accepted() != want || want && !reflect.DeepEqual(was.Object, now.Object) {
