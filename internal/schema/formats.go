@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
@@ -39,10 +41,21 @@ func (n *Node) StringFormat() (Format, bool) {
 	if n.Keywords.Format == "" || !n.Kinds.Has(String) || n.IgnoresFormat() {
 		return Format{}, false
 	}
-	name := strings.ReplaceAll(n.Keywords.Format, "-", "")
+	return formatNamed(strings.ReplaceAll(n.Keywords.Format, "-", "")), true
+}
+
+// StringFormats returns all formats that the server enforces on strings.
+func StringFormats() (all []Format) {
+	for _, name := range slices.Sorted(maps.Keys(formats)) {
+		all = append(all, formatNamed(name))
+	}
+	return all
+}
+
+func formatNamed(name string) Format {
 	format := formats[name]
 	format.Name = name
-	return format, true
+	return format
 }
 
 const (

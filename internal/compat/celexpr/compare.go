@@ -18,7 +18,7 @@ func isComparison(operator string) bool {
 	}, operator)
 }
 
-// comparison reduces the six comparisons to == and <, so that equivalent spellings meet.
+// comparison reduces the six comparisons to == and <, so that equivalent spellings give the same formula.
 func (s scope) comparison(e ast.Expr) truth {
 	operator, args := callOf(e)
 	left, right := args[0], args[1]
@@ -47,10 +47,10 @@ func (s scope) comparison(e ast.Expr) truth {
 }
 
 // operand is valueOf, with durations and times as the numbers that they compare like.
-func (s scope) operand(e ast.Expr) options {
+func (s scope) operand(e ast.Expr) cases {
 	value := s.valueOf(e)
 	for _, one := range value {
-		if at, ok := one.term.(place); ok && Type(at.reader) != "" {
+		if at, ok := one.term.(slotRef); ok && Type(at.node) != "" {
 			return s.compute(e).given(value.defined())
 		}
 	}
@@ -65,8 +65,8 @@ func (s scope) typeTest(left, right ast.Expr) (truth, bool) {
 	}
 	kind, named := kindOfTypeName[right.AsIdent()]
 	return s.valueOf(args[0]).test(func(t term) (truth, bool) {
-		at, ok := t.(place)
-		if !ok || !named || !at.reader.Keywords.XIntOrString {
+		at, ok := t.(slotRef)
+		if !ok || !named || !at.node.Keywords.XIntOrString {
 			return truth{}, false
 		}
 		return decided(at.slot.Is(kind)), true
@@ -76,8 +76,8 @@ func (s scope) typeTest(left, right ast.Expr) (truth, bool) {
 // slotOf returns the slot that holds a term's value.
 func slotOf(t term) (*solver.Slot, bool) {
 	switch t := t.(type) {
-	case place:
-		return t.slot, Type(t.reader) == ""
+	case slotRef:
+		return t.slot, Type(t.node) == ""
 	case computed:
 		return t.slot, true
 	}
@@ -92,16 +92,16 @@ func (s scope) equal(a, b term) (truth, bool) {
 		return s.equalsConstant(a, known.value)
 	}
 	if items, ok := b.(list); ok && len(items) == 0 {
-		at, ok := a.(place)
+		at, ok := a.(slotRef)
 		if !ok {
 			return truth{}, false
 		}
 		return decided(at.slot.SizeAtMost(schema.Array, 0)), true
 	}
 	// Only the interpreter knows how computed values of unknown type compare.
-	left, leftOK := a.(place)
-	right, rightOK := b.(place)
-	if !leftOK || !rightOK || Type(left.reader)+Type(right.reader) != "" {
+	left, leftOK := a.(slotRef)
+	right, rightOK := b.(slotRef)
+	if !leftOK || !rightOK || Type(left.node)+Type(right.node) != "" {
 		return truth{}, false
 	}
 	return decided(s.sameValue(left, right)), true
@@ -182,8 +182,8 @@ func (s scope) membership(wanted, collection ast.Expr) (truth, bool) {
 			switch haystack := haystack.(type) {
 			case list:
 				return s.inList(needle, haystack)
-			case place:
-				return s.inPlace(needle, haystack)
+			case slotRef:
+				return s.inSlot(needle, haystack)
 			}
 			return truth{}, false
 		})
@@ -209,7 +209,7 @@ func (s scope) inList(needle term, items list) (truth, bool) {
 	return result, true
 }
 
-func (s scope) inPlace(needle term, collection place) (truth, bool) {
+func (s scope) inSlot(needle term, collection slotRef) (truth, bool) {
 	known, isConstant := needle.(constant)
 	if isConstant && collection.isMap() {
 		_, there, ok := collection.lookUp(known)
@@ -218,9 +218,9 @@ func (s scope) inPlace(needle term, collection place) (truth, bool) {
 		}
 		return decided(there), true
 	}
-	at, isPlace := needle.(place)
-	translatable := (isConstant || isPlace && Type(at.reader) == "") &&
-		(collection.isMap() || collection.isList() && Type(collection.reader.Items) == "")
+	at, isSlot := needle.(slotRef)
+	translatable := (isConstant || isSlot && Type(at.node) == "") &&
+		(collection.isMap() || collection.isList() && Type(collection.node.Items) == "")
 	return decided(solver.Some(collection.slot, func(element *solver.Slot) solver.Formula {
 		same, _ := s.equal(needle, collection.iterated(element))
 		return same.yes

@@ -16,7 +16,7 @@ import (
 // maxWays limits how many alternatives a statement about a count may spell out.
 const maxWays = 5000
 
-// count is a number of things, known by when it reaches each value.
+// count is a natural number, given by the condition under which it is at least n.
 type count struct {
 	atLeast func(n int) solver.Formula
 	// canCountTo reports whether atLeast(n) has a workable size.
@@ -36,36 +36,36 @@ func countOf(conditions []solver.Formula) count {
 }
 
 // sizeOf translates the size of a value, or of what a filter leaves of it.
-func (s scope) sizeOf(e ast.Expr) (options, bool) {
+func (s scope) sizeOf(e ast.Expr) (cases, bool) {
 	if name, args := callOf(e); name == operators.Filter {
-		return s.valueOf(args[0]).then(func(receiver term) (options, bool) {
+		return s.valueOf(args[0]).then(func(receiver term) (cases, bool) {
 			over, ok := s.loopOver(receiver, args[1:])
 			if !ok {
 				return nil, false
 			}
-			return options{{over.every(truth.defined), over.matching}}, true
+			return cases{{over.every(truth.defined), over.matching}}, true
 		})
 	}
-	return s.valueOf(e).then(func(t term) (options, bool) {
+	return s.valueOf(e).then(func(t term) (cases, bool) {
 		switch t := t.(type) {
 		case list:
 			return always(constant{int64(len(t))}), true
 		case constant:
 			text, ok := t.value.(string)
 			return always(constant{int64(utf8.RuneCountInString(text))}), ok
-		case place:
+		case slotRef:
 			const sized = schema.String | schema.Container
-			return options{{t.slot.Is(sized), count{
+			return cases{{t.slot.Is(sized), count{
 				atLeast:    func(n int) solver.Formula { return t.slot.SizeAtLeast(sized, n) },
 				canCountTo: func(n int64) bool { return n < math.MaxInt32 },
-			}}}, Type(t.reader) == ""
+			}}}, Type(t.node) == ""
 		}
 		return nil, false
 	})
 }
 
 // sumOf translates sums such as (has(self.a) ? 1 : 0) + (has(self.b) ? 1 : 0), which count conditions.
-func (s scope) sumOf(e ast.Expr) (options, bool) {
+func (s scope) sumOf(e ast.Expr) (cases, bool) {
 	var conditions []solver.Formula
 	allDefined := solver.True
 	for _, summand := range summands(e) {
@@ -81,7 +81,7 @@ func (s scope) sumOf(e ast.Expr) (options, bool) {
 		}
 		conditions, allDefined = append(conditions, counted), solver.And(allDefined, value.defined())
 	}
-	return options{{allDefined, countOf(conditions)}}, true
+	return cases{{allDefined, countOf(conditions)}}, true
 }
 
 func summands(e ast.Expr) []ast.Expr {

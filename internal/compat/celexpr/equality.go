@@ -16,28 +16,28 @@ func comparesLoosely(node *schema.Node) bool {
 	return Type(node) != "" || node.ListType() != "atomic"
 }
 
-// sameValue holds when two places that are present are equal to CEL.
-func (s scope) sameValue(a, b place) solver.Formula {
+// sameValue holds when two values that are present are equal to CEL.
+func (s scope) sameValue(a, b slotRef) solver.Formula {
 	identical := solver.Equal(a.slot, b.slot)
-	if !a.reader.Holds(comparesLoosely) {
+	if !a.node.Holds(comparesLoosely) {
 		return identical
 	}
-	if a.reader.Kinds != schema.Object || a.reader.Rest != nil || b.reader != a.reader {
+	if a.node.Kinds != schema.Object || a.node.Rest != nil || b.node != a.node {
 		left, right := s.freshVariable(), build.NewIdent(0, "__other__")
 		both := s.with(left.AsIdent(), always(a)).with(right.AsIdent(), always(b))
 		return solver.Or(identical, both.compute(build.NewCall(0, operators.Equals, left, right)).asTruth().yes)
 	}
 	// Field by field, so that only the loose ones are left to the interpreter.
 	var parts []solver.Formula
-	for _, name := range a.reader.FieldNames() {
-		left, right := place{a.slot.Field(name), a.reader.Fields[name]}, place{b.slot.Field(name), b.reader.Fields[name]}
+	for _, name := range a.node.FieldNames() {
+		left, right := slotRef{a.slot.Field(name), a.node.Fields[name]}, slotRef{b.slot.Field(name), b.node.Fields[name]}
 		both := func(kinds schema.Kinds) solver.Formula { return solver.And(left.slot.Is(kinds), right.slot.Is(kinds)) }
 		parts = append(parts, solver.Or(both(schema.Absent), solver.And(both(schema.Present), s.sameValue(left, right))))
 	}
 	return solver.And(parts...)
 }
 
-// OwnSignature tells apart the meanings that two schemas can give to one value in CEL, leaving its contents aside.
+// OwnSignature differs for two nodes under which CEL reads the same value differently. It ignores their children.
 func OwnSignature(node *schema.Node) string {
 	switch {
 	case node.Keywords.Type == "number":

@@ -9,7 +9,7 @@ import (
 )
 
 // commonValues are worth trying on Kubernetes' CEL functions, which parse URLs, addresses, quantities and the like.
-var commonValues = solver.Hints{Samples: []any{
+var commonValues = solver.Hints{Examples: []any{
 	"0", "1", "-1", "100", "1.5", "1s", "1h", "1000h", "0s", "-1s", "1ms", "1Gi", "1Ei", "100m", "50%", "a,b", " a ", "A",
 	"1.0.0", "v1.0.0", "1.0.0-rc.1", "2030-01-01T00:00:00Z", "example.com", "example.com/a", "/a",
 	"https://example.com", "http://example.com/a?b=c", "https://example.com:8443/a?b=c", "ftp://example.com",
@@ -33,7 +33,7 @@ func hintsOf(rule ast.Expr) *solver.Hints {
 		}
 		if number, ok := value.(int64); ok {
 			for _, form := range numberForms {
-				hints.Samples = append(hints.Samples, fmt.Sprintf(form, number), fmt.Sprintf(form, number+1), fmt.Sprintf(form, number-1))
+				hints.Examples = append(hints.Examples, fmt.Sprintf(form, number), fmt.Sprintf(form, number+1), fmt.Sprintf(form, number-1))
 			}
 		}
 	}))

@@ -16,7 +16,7 @@ var build = ast.NewExprFactory()
 
 var upperCase = regexp.MustCompile("[A-Z]")
 
-// idiom translates the tests that library functions spell, and that the core of the language can say as well.
+// idiom translates calls of library functions that can be rewritten with core operators.
 func (s scope) idiom(e ast.Expr) (truth, bool) {
 	name, args := callOf(e)
 	switch {
@@ -63,8 +63,8 @@ func (s scope) divisibility(dividend, divisor ast.Expr) (truth, bool) {
 	known, _ := only[constant](s.valueOf(divisor))
 	factor, _ := known.value.(int64)
 	return s.valueOf(dividend).test(func(t term) (truth, bool) {
-		at, ok := t.(place)
-		if !ok || factor <= 0 || at.reader.Kinds.Has(schema.Fraction) {
+		at, ok := t.(slotRef)
+		if !ok || factor <= 0 || at.node.Kinds.Has(schema.Fraction) {
 			return truth{}, false
 		}
 		return decidedIf(at.slot.Is(schema.Integer), at.slot.MultipleOf(solver.Rational(factor))), true
@@ -75,11 +75,11 @@ func (s scope) divisibility(dividend, divisor ast.Expr) (truth, bool) {
 func (s scope) lowerCaseTest(a, b ast.Expr) (truth, bool) {
 	others := s.valueOf(b)
 	return s.valueOf(a).test(func(t term) (truth, bool) {
-		at, ok := t.(place)
-		if !ok || len(others) != 1 || Type(at.reader) != "" {
+		at, ok := t.(slotRef)
+		if !ok || len(others) != 1 || Type(at.node) != "" {
 			return truth{}, false
 		}
-		other, _ := others[0].term.(place)
+		other, _ := others[0].term.(slotRef)
 		return decidedIf(solver.And(others[0].when, at.slot.Is(schema.String)), solver.Not(at.slot.Matches(upperCase))), other == at
 	})
 }

@@ -22,10 +22,10 @@ func (s scope) loopOver(receiver term, args []ast.Expr) (loop, bool) {
 	}
 	variable, condition := args[0].AsIdent(), args[len(args)-1]
 	if len(args) == 2 {
-		return loopOverElements(receiver, func(element options) truth { return s.with(variable, element).truthOf(condition) })
+		return loopOverElements(receiver, func(element cases) truth { return s.with(variable, element).truthOf(condition) })
 	}
 	// With two variables, a map gives its key and value. A list's index has no translation.
-	at, ok := receiver.(place)
+	at, ok := receiver.(slotRef)
 	if !ok || len(args) != 3 || !at.isMap() || args[1].Kind() != ast.IdentKind {
 		return loop{}, false
 	}
@@ -34,7 +34,7 @@ func (s scope) loopOver(receiver term, args []ast.Expr) (loop, bool) {
 	}), true
 }
 
-func loopOverElements(receiver term, outcome func(element options) truth) (loop, bool) {
+func loopOverElements(receiver term, outcome func(element cases) truth) (loop, bool) {
 	switch receiver := receiver.(type) {
 	case list:
 		var outcomes []truth
@@ -42,11 +42,11 @@ func loopOverElements(receiver term, outcome func(element options) truth) (loop,
 			outcomes = append(outcomes, outcome(item))
 		}
 		return loopOverOutcomes(outcomes), true
-	case place:
+	case slotRef:
 		over := loopOverSlot(receiver.slot, func(element *solver.Slot) truth { return outcome(always(receiver.iterated(element))) })
 		return over, receiver.isList() || receiver.isMap()
 	case projection:
-		return loopOverElements(receiver.source, func(element options) truth { return outcome(receiver.field(element)) })
+		return loopOverElements(receiver.source, func(element cases) truth { return outcome(receiver.field(element)) })
 	}
 	return loop{}, false
 }
@@ -54,7 +54,7 @@ func loopOverElements(receiver term, outcome func(element options) truth) (loop,
 // projection is the list of one field of each element, as self.map(item, item.name) gives it.
 type projection struct {
 	source term
-	field  func(element options) options
+	field  func(element cases) cases
 }
 
 func (projection) isTerm() {}
@@ -72,14 +72,14 @@ func isProjection(e ast.Expr) bool {
 }
 
 // project fails, as map does, if any element lacks the field.
-func (s scope) project(source ast.Expr, variable string, image ast.Expr) (options, bool) {
-	field := func(element options) options { return s.with(variable, element).valueOf(image) }
-	return s.valueOf(source).then(func(t term) (options, bool) {
-		over, ok := loopOverElements(t, func(element options) truth { return decided(field(element).defined()) })
+func (s scope) project(source ast.Expr, variable string, image ast.Expr) (cases, bool) {
+	field := func(element cases) cases { return s.with(variable, element).valueOf(image) }
+	return s.valueOf(source).then(func(t term) (cases, bool) {
+		over, ok := loopOverElements(t, func(element cases) truth { return decided(field(element).defined()) })
 		if !ok {
 			return nil, false
 		}
-		return options{{over.every(func(t truth) solver.Formula { return t.yes }), projection{t, field}}}, true
+		return cases{{over.every(func(t truth) solver.Formula { return t.yes }), projection{t, field}}}, true
 	})
 }
 

@@ -13,13 +13,13 @@ import (
 )
 
 // pathOf translates an expression that only walks from a variable into its value.
-func (s scope) pathOf(e ast.Expr) (options, bool) {
-	step := func(from ast.Expr, key term, optionally bool) (options, bool) {
+func (s scope) pathOf(e ast.Expr) (cases, bool) {
+	step := func(from ast.Expr, key term, optionally bool) (cases, bool) {
 		start, ok := s.pathOf(from)
 		if !ok {
 			return nil, false
 		}
-		return start.then(func(t term) (options, bool) { return descend(t, key, optionally) })
+		return start.then(func(t term) (cases, bool) { return descend(t, key, optionally) })
 	}
 	name, args := callOf(e)
 	switch {
@@ -35,9 +35,9 @@ func (s scope) pathOf(e ast.Expr) (options, bool) {
 		}
 	case name == "value" && len(args) == 1:
 		if start, ok := s.pathOf(args[0]); ok {
-			return start.then(func(t term) (options, bool) {
+			return start.then(func(t term) (cases, bool) {
 				maybe, ok := t.(optional)
-				return options{{maybe.filled, maybe.place}}, ok
+				return cases{{maybe.filled, maybe.slotRef}}, ok
 			})
 		}
 	}
@@ -45,11 +45,11 @@ func (s scope) pathOf(e ast.Expr) (options, bool) {
 }
 
 // descend looks a key up. Below an optional, every step is optional.
-func descend(from, key term, optionally bool) (options, bool) {
-	parent, ok := from.(place)
+func descend(from, key term, optionally bool) (cases, bool) {
+	parent, ok := from.(slotRef)
 	reached := solver.True
 	if maybe, isOptional := from.(optional); isOptional {
-		parent, reached, optionally, ok = maybe.place, maybe.filled, true, true
+		parent, reached, optionally, ok = maybe.slotRef, maybe.filled, true, true
 	}
 	if !ok {
 		return nil, false
@@ -61,60 +61,60 @@ func descend(from, key term, optionally bool) (options, bool) {
 	if optionally {
 		return always(optional{child, solver.And(reached, there)}), true
 	}
-	return options{{there, child}}, true
+	return cases{{there, child}}, true
 }
 
-// lookUp returns the place under a key or index, and when CEL finds a value there.
-func (p place) lookUp(key term) (child place, there solver.Formula, ok bool) {
+// lookUp returns the value under a key or index, and when CEL finds a value there.
+func (p slotRef) lookUp(key term) (child slotRef, there solver.Formula, ok bool) {
 	visible := schema.Present
 	switch key := key.(type) {
 	case constant:
 		if index, isIndex := key.value.(int64); isIndex && index >= 0 && index < maxIndex {
-			child = place{p.slot.Item(int(index)), p.reader.Items}
+			child = slotRef{p.slot.Item(int(index)), p.node.Items}
 		} else if name, isName := key.value.(string); isName {
 			if !p.isMap() {
 				// To CEL, a field of an object that is null is not there.
 				name, _ = apiservercel.Unescape(name)
 				visible = schema.NonNull
 			}
-			child = place{p.slot.FieldUnder(p.reader, name), p.reader.Field(name)}
+			child = slotRef{p.slot.FieldUnder(p.node, name), p.node.Field(name)}
 		}
-	case place:
+	case slotRef:
 		if element := p.slot.ElementWithKey(key.slot); element != nil {
 			child = p.element(element)
 		}
 	}
 	if child.slot == nil {
-		return place{}, nil, false
+		return slotRef{}, nil, false
 	}
-	child.reader = cmp.Or(child.reader, schema.Anything)
+	child.node = cmp.Or(child.node, schema.Anything)
 	return child, child.slot.Is(visible), true
 }
 
 // maxIndex keeps a rule from asking for a list longer than the search builds item by item.
 const maxIndex = 16
 
-func (p place) isMap() bool {
-	return p.reader.Keywords.AdditionalProperties != nil && len(p.reader.Fields) == 0
+func (p slotRef) isMap() bool {
+	return p.node.Keywords.AdditionalProperties != nil && len(p.node.Fields) == 0
 }
 
-func (p place) isList() bool {
-	return p.reader.Kinds&^schema.Null == schema.Array
+func (p slotRef) isList() bool {
+	return p.node.Kinds&^schema.Null == schema.Array
 }
 
-func (p place) element(slot *solver.Slot) place {
+func (p slotRef) element(slot *solver.Slot) slotRef {
 	if p.isList() {
-		return place{slot, p.reader.Items}
+		return slotRef{slot, p.node.Items}
 	}
-	return place{slot, cmp.Or(p.reader.Rest, schema.Anything)}
+	return slotRef{slot, cmp.Or(p.node.Rest, schema.Anything)}
 }
 
 // iterated returns what a macro's variable stands for: an item of a list, or a key of a map.
-func (p place) iterated(element *solver.Slot) place {
+func (p slotRef) iterated(element *solver.Slot) slotRef {
 	if p.isList() {
 		return p.element(element)
 	}
-	return place{element.Key(), element.Key().Node}
+	return slotRef{element.Key(), element.Key().Node}
 }
 
 // Type returns the CEL type of a node's strings if that is not string.

@@ -31,6 +31,7 @@ type Rule struct {
 	expr  ast.Expr
 	info  *ast.SourceInfo
 	hints *solver.Hints
+	uses  func() []use
 }
 
 // Macros stay calls, which are easier to recognise than the loops that they expand to.
@@ -52,6 +53,7 @@ func Parse(source string) (*Rule, error) {
 			return nil, errors.New(problems.ToDisplayString())
 		}
 		rule := &Rule{expr: tree.Expr(), info: tree.SourceInfo(), hints: hintsOf(tree.Expr())}
+		rule.uses = sync.OnceValue(func() []use { return usesOf(rule.expr) })
 		ast.PreOrderVisit(rule.expr, ast.NewExprVisitor(func(e ast.Expr) {
 			rule.UsesOldSelf = rule.UsesOldSelf || isIdent(e, oldSelf)
 		}))
@@ -64,20 +66,20 @@ func (r *Rule) source(e ast.Expr) (string, error) {
 	return parser.Unparse(e, r.info, parser.WrapOnOperators())
 }
 
-// Holds returns when the rule lets a value that is present through. reader is
+// Holds returns when the rule accepts a value that is present. node is
 // the schema that the rule is part of, which gives it types and defaults.
-func (r *Rule) Holds(slot *solver.Slot, reader *schema.Node, optionalOldSelf bool) solver.Formula {
+func (r *Rule) Holds(slot *solver.Slot, node *schema.Node, optionalOldSelf bool) solver.Formula {
 	skipped := slot.Is(schema.Null)
-	in := scope{rule: r, search: slot.Search()}.with(self, always(place{slot, reader}))
+	in := scope{rule: r, search: slot.Search()}.with(self, always(slotRef{slot, node}))
 	if r.UsesOldSelf {
 		prior := slot.Prior()
 		if prior == nil {
 			prior = in.search.Root(schema.Nothing)
 		}
 		if optionalOldSelf {
-			in = in.with(oldSelf, always(optional{place{prior, reader}, prior.Is(schema.NonNull)}))
+			in = in.with(oldSelf, always(optional{slotRef{prior, node}, prior.Is(schema.NonNull)}))
 		} else {
-			in = in.with(oldSelf, always(place{prior, reader}))
+			in = in.with(oldSelf, always(slotRef{prior, node}))
 			skipped = solver.Or(skipped, prior.Is(schema.Absent|schema.Null))
 		}
 	}
@@ -85,8 +87,8 @@ func (r *Rule) Holds(slot *solver.Slot, reader *schema.Node, optionalOldSelf boo
 }
 
 // HoldsUnchanged is Holds for an update that leaves the value as it is, under a rule without optionalOldSelf.
-func (r *Rule) HoldsUnchanged(slot *solver.Slot, reader *schema.Node) solver.Formula {
-	value := always(place{slot, reader})
+func (r *Rule) HoldsUnchanged(slot *solver.Slot, node *schema.Node) solver.Formula {
+	value := always(slotRef{slot, node})
 	in := scope{rule: r, search: slot.Search()}.with(self, value).with(oldSelf, value)
 	return solver.Or(slot.Is(schema.Null), in.truthOf(r.expr).yes)
 }

@@ -15,40 +15,41 @@ type term interface{ isTerm() }
 
 type (
 	constant struct{ value any }
-	// place is the value in a slot, with the schema that the rule reads it by.
-	place struct {
-		slot   *solver.Slot
-		reader *schema.Node
+	// slotRef is the value in a slot. node is the schema that the rule belongs to,
+	// which gives the value its CEL type and may differ from the slot's own.
+	slotRef struct {
+		slot *solver.Slot
+		node *schema.Node
 	}
 	// computed is the result of an expression that has no translation.
 	computed struct{ slot *solver.Slot }
-	// optional is CEL's optional, which has the value of a place under some condition.
+	// optional is CEL's optional, which has the value of a slot when filled holds.
 	optional struct {
-		place
+		slotRef
 		filled solver.Formula
 	}
 	// list is a list written out in the rule.
-	list []options
+	list []cases
 )
 
 func (constant) isTerm() {}
-func (place) isTerm()    {}
+func (slotRef) isTerm()  {}
 func (computed) isTerm() {}
 func (list) isTerm()     {}
 
-// option is a term, and when the expression evaluates to it.
-type option struct {
+// guarded is a term, with the condition under which the expression evaluates to it.
+type guarded struct {
 	when solver.Formula
 	term term
 }
 
-// options exclude each other. Where none applies, evaluation fails.
-type options []option
+// cases are the possible values of an expression. They exclude each other, and where none applies, evaluation fails.
+type cases []guarded
 
-func always(t term) options { return options{{solver.True, t}} }
+func always(t term) cases { return cases{{solver.True, t}} }
 
 // defined returns when evaluation does not fail.
-func (o options) defined() solver.Formula {
+func (o cases) defined() solver.Formula {
 	conditions := make([]solver.Formula, len(o))
 	for i, one := range o {
 		conditions[i] = one.when
@@ -56,16 +57,16 @@ func (o options) defined() solver.Formula {
 	return solver.Or(conditions...)
 }
 
-func (o options) given(condition solver.Formula) options {
-	narrowed := make(options, len(o))
+func (o cases) given(condition solver.Formula) cases {
+	narrowed := make(cases, len(o))
 	for i, one := range o {
-		narrowed[i] = option{solver.And(condition, one.when), one.term}
+		narrowed[i] = guarded{solver.And(condition, one.when), one.term}
 	}
 	return narrowed
 }
 
 // then continues with each term. It fails if next cannot translate one of them.
-func (o options) then(next func(term) (options, bool)) (result options, ok bool) {
+func (o cases) then(next func(term) (cases, bool)) (result cases, ok bool) {
 	for _, one := range o {
 		following, ok := next(one.term)
 		if !ok {
@@ -77,7 +78,7 @@ func (o options) then(next func(term) (options, bool)) (result options, ok bool)
 }
 
 // only returns the term of an expression that always evaluates to one of type T.
-func only[T term](o options) (found T, ok bool) {
+func only[T term](o cases) (found T, ok bool) {
 	if len(o) != 1 || !solver.IsTrue(o[0].when) {
 		return found, false
 	}
@@ -89,11 +90,11 @@ func only[T term](o options) (found T, ok bool) {
 type scope struct {
 	rule      *Rule
 	search    *solver.Search
-	variables map[string]options
+	variables map[string]cases
 }
 
-func (s scope) with(name string, value options) scope {
-	variables := map[string]options{}
+func (s scope) with(name string, value cases) scope {
+	variables := map[string]cases{}
 	maps.Copy(variables, s.variables)
 	variables[name] = value
 	s.variables = variables
@@ -101,17 +102,17 @@ func (s scope) with(name string, value options) scope {
 }
 
 // valueOf translates an expression of any type.
-func (s scope) valueOf(e ast.Expr) options {
+func (s scope) valueOf(e ast.Expr) cases {
 	if value, ok := s.knownValue(e); ok {
 		return value
 	}
 	if known, ok := s.knownTruth(e); ok {
-		return options{{known.yes, constant{true}}, {known.no, constant{false}}}
+		return cases{{known.yes, constant{true}}, {known.no, constant{false}}}
 	}
 	return s.compute(e)
 }
 
-func (s scope) knownValue(e ast.Expr) (options, bool) {
+func (s scope) knownValue(e ast.Expr) (cases, bool) {
 	if value, ok := s.pathOf(e); ok {
 		return value, true
 	}
@@ -126,14 +127,14 @@ func (s scope) knownValue(e ast.Expr) (options, bool) {
 			value := s.valueOf(item)
 			items, allDefined = append(items, value), solver.And(allDefined, value.defined())
 		}
-		return options{{allDefined, items}}, len(e.AsList().OptionalIndices()) == 0
+		return cases{{allDefined, items}}, len(e.AsList().OptionalIndices()) == 0
 	case ast.CallKind:
 		return s.valueOfCall(e)
 	}
 	return nil, false
 }
 
-func (s scope) valueOfCall(e ast.Expr) (options, bool) {
+func (s scope) valueOfCall(e ast.Expr) (cases, bool) {
 	name, args := callOf(e)
 	switch {
 	case name == operators.Conditional:
@@ -154,18 +155,18 @@ func (s scope) valueOfCall(e ast.Expr) (options, bool) {
 }
 
 // valueOr translates orValue on an optional, or on what optMap makes of one.
-func (s scope) valueOr(receiver, fallback ast.Expr) (options, bool) {
-	filled := func(value place) options { return always(value) }
+func (s scope) valueOr(receiver, fallback ast.Expr) (cases, bool) {
+	filled := func(value slotRef) cases { return always(value) }
 	if name, args := callOf(receiver); name == "optMap" && len(args) == 3 && args[1].Kind() == ast.IdentKind {
 		receiver = args[0]
-		filled = func(value place) options { return s.with(args[1].AsIdent(), always(value)).valueOf(args[2]) }
+		filled = func(value slotRef) cases { return s.with(args[1].AsIdent(), always(value)).valueOf(args[2]) }
 	}
-	return s.valueOf(receiver).then(func(t term) (options, bool) {
+	return s.valueOf(receiver).then(func(t term) (cases, bool) {
 		maybe, ok := t.(optional)
 		if !ok {
 			return nil, false
 		}
-		return append(filled(maybe.place).given(maybe.filled), s.valueOf(fallback).given(solver.Not(maybe.filled))...), true
+		return append(filled(maybe.slotRef).given(maybe.filled), s.valueOf(fallback).given(solver.Not(maybe.filled))...), true
 	})
 }
 

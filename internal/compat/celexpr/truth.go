@@ -38,7 +38,7 @@ func (t truth) or(other truth) truth { return t.not().and(other.not()).not() }
 func (t truth) defined() solver.Formula { return solver.Or(t.yes, t.no) }
 
 // test applies a boolean function to each term. It fails if that cannot translate one of them.
-func (o options) test(function func(term) (truth, bool)) (truth, bool) {
+func (o cases) test(function func(term) (truth, bool)) (truth, bool) {
 	result := truth{solver.False, solver.False}
 	for _, one := range o {
 		outcome, ok := function(one.term)
@@ -63,7 +63,7 @@ func (s scope) truthOf(e ast.Expr) truth {
 	return value.asTruth()
 }
 
-func (o options) asTruth() truth {
+func (o cases) asTruth() truth {
 	result, _ := o.test(func(t term) (truth, bool) {
 		if known, ok := t.(constant); ok {
 			return truth{solver.Truth(known.value == true), solver.Truth(known.value == false)}, true
@@ -152,9 +152,9 @@ func (s scope) textTest(function string, args []ast.Expr) (truth, bool) {
 			subject, isText := known.value.(string)
 			return decided(solver.Truth(expression.MatchString(subject))), isText
 		}
-		// A computed receiver would hide the argument from the trials, and may be no string.
-		subject, ok := t.(place)
-		if !ok || Type(subject.reader) != "" {
+		// A computed receiver would hide the argument from the solver's guesses, and may be no string.
+		subject, ok := t.(slotRef)
+		if !ok || Type(subject.node) != "" {
 			return truth{}, false
 		}
 		return decidedIf(subject.slot.Is(schema.String), subject.slot.Matches(expression)), true

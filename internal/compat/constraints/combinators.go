@@ -28,7 +28,7 @@ var Combinators = []Combinator{
 }
 
 // Of returns what the combinator of a node demands of a slot. owner is the
-// schema outside all combinators for the same place. Null skips combinators.
+// schema outside all combinators for the same value. Null skips combinators.
 func (c Combinator) Of(node, owner *schema.Node, slot *solver.Slot) solver.Formula {
 	var parts []solver.Formula
 	for _, branch := range c.Branches(node) {

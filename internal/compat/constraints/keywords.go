@@ -23,7 +23,7 @@ type Keyword struct {
 	Of func(node *schema.Node, slot *solver.Slot) solver.Formula
 }
 
-// ValueKeywords are those that speak of the value itself, and not of its fields.
+// ValueKeywords are those that constrain the value itself, and not its fields.
 var ValueKeywords = []Keyword{
 	{"enum", enumSetting, enum},
 	numberLimit("minimum", (*solver.Slot).AtLeast, func(n *schema.Node) (*float64, bool) { return n.Keywords.Minimum, n.Keywords.ExclusiveMinimum }),

@@ -11,7 +11,7 @@ import (
 // MaxElements is how many anonymous elements one container gets. Longer lists repeat their last one.
 const MaxElements = 4
 
-// What it would take to satisfy a formula: nothing, up to more than can be had.
+// The estimated costs of satisfying a formula, by which the search orders alternatives.
 const (
 	satisfied = 0
 	// A constraint is cheaper than a value, so that witnesses stay small.
@@ -22,8 +22,8 @@ const (
 	refuted            = math.MaxInt32
 )
 
-// takeChoice removes the choice with the fewest open alternatives, so that dead ends show early.
-func (s *Search) takeChoice() (alternatives []Formula, because reasons, ok bool) {
+// takeChoice removes the choice with the fewest open alternatives, so that conflicts show early.
+func (s *Search) takeChoice() (alternatives []Formula, because decisions, ok bool) {
 	best, fewest := -1, math.MaxInt
 	for i := 0; i < len(s.choices) && fewest > 1; i++ {
 		open, done := openAlternatives(s.choices[i].formula)
@@ -35,7 +35,7 @@ func (s *Search) takeChoice() (alternatives []Formula, because reasons, ok bool)
 		}
 	}
 	if best < 0 {
-		return nil, reasons{}, false
+		return nil, decisions{}, false
 	}
 	taken := s.choices[best]
 	s.choices = slices.Delete(s.choices, best, best+1)
@@ -66,7 +66,7 @@ func cheapestFirst(alternatives []Formula) []Formula {
 	return slices.SortedStableFunc(slices.Values(alternatives), func(a, b Formula) int { return cmp.Compare(cost(a), cost(b)) })
 }
 
-// cost is a quick guess, except that satisfied is certain.
+// cost is an estimate. Only the result satisfied is relied on for more than ordering.
 func cost(f Formula) int {
 	switch f := f.(type) {
 	case literal:
@@ -117,14 +117,14 @@ func (l literal) cost() int {
 // fixedValue returns the value that a fact pins the slot to.
 func (s *Slot) fixedValue() (any, bool) {
 	for _, f := range s.facts {
-		if values, ok := f.test.(among); ok && len(values) == 1 && !f.inverted && s.kinds.Only(f.tested) {
+		if values, ok := f.test.(oneOf); ok && len(values) == 1 && !f.inverted && s.kinds.Only(f.tested) {
 			return values[0], true
 		}
 	}
 	return nil, false
 }
 
-// candidatesFor covers every case of a demand: its element is a known one, or a new one.
+// candidatesFor returns the cases of an existential quantifier: it holds for a known element, or for a new one.
 func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula) {
 	container := demand.container
 	container.declareFields()
@@ -151,7 +151,7 @@ func (s *Search) freshElement(container *Slot, within schema.Kinds) *Slot {
 	}
 	taken := 0
 	for _, child := range container.children {
-		if child.anonymous && !child.paired && child.within == within {
+		if child.anonymous && !child.isPrior && child.within == within {
 			if !child.present {
 				return child
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// Derivation computes a value from slots in a way that the search cannot see
-// into. The search treats the result as a slot of its own, which keeps its
-// proofs sound, and then tries concrete inputs until the computation agrees.
+// Derivation is an uninterpreted function of some slots. The search treats its
+// result as a free slot, which keeps proofs sound, and at the end of a branch
+// tries concrete inputs until the computed result satisfies that slot's facts.
 type Derivation struct {
 	// Key is the same for derivations that always give the same result.
 	Key string
@@ -19,9 +19,9 @@ type Derivation struct {
 	Inputs, Tested []*Slot
 	// Reads tells which fields inside the inputs may matter.
 	Reads func(name string) bool
-	// Hints add up over all who derive the same Key.
+	// Hints are merged from all derivations with the same Key.
 	Hints []*Hints
-	// Compute returns the result, or false if there is none. If it is nil, any result is taken on trust.
+	// Compute returns the result, or false if there is none. If it is nil, any result is assumed possible.
 	Compute func(*Model) (any, bool)
 	// Approximate says that the result depends on more than Inputs and Tested.
 	Approximate bool
@@ -65,7 +65,7 @@ func Equal(a, b *Slot) Formula {
 	if a == b || !closed(a) || !closed(b) {
 		return ordered(a, b, 0)
 	}
-	return postponed(func() Formula {
+	return lazy(func() Formula {
 		parts := []Formula{Or(And(a.Is(schema.Object), b.Is(schema.Object)), And(a.Is(schema.Null), b.Is(schema.Null)))}
 		names := slices.Concat(a.Node.FieldNames(), b.Node.FieldNames())
 		slices.Sort(names)
@@ -121,7 +121,7 @@ func compare(m *Model, a, b *Slot) int64 {
 	return +1
 }
 
-// openCases splits on the first thing about the inputs that is still open, so that the search tries each shape.
+// openCases returns the cases of the first input whose presence or size is undecided, or nil if there is none.
 func (d *Derivation) openCases() []Formula {
 	for _, input := range slices.Concat(d.Tested, d.Inputs) {
 		if input.derivation != nil {

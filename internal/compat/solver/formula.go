@@ -1,10 +1,3 @@
-// Package solver finds a JSON value that satisfies a formula, or shows that there is none.
-//
-// It is a tableau search. A formula speaks of slots, the places in a value.
-// The search takes one alternative of a disjunction at a time, keeps for each
-// slot the set of values that it can still have, and backs up when one runs
-// empty. A slot brings in its own constraints only once it has to be present,
-// so the work depends on the formula and not on the size of the schema.
 package solver
 
 import "github.com/crdgate/crdgate/internal/schema"
@@ -19,7 +12,7 @@ type (
 	disjunction []Formula
 )
 
-// The two formulas that say nothing about any slot.
+// True always holds, and False never does.
 var (
 	True  Formula = conjunction(nil)
 	False Formula = disjunction(nil)
@@ -44,7 +37,7 @@ func And(parts ...Formula) Formula {
 	return join[conjunction, disjunction](parts)
 }
 
-// Or holds when some part does. Of parts that need equally little, the search tries the earlier first.
+// Or holds when some part does. The search tries cheaper parts first, and otherwise keeps their order.
 func Or(parts ...Formula) Formula {
 	return join[disjunction, conjunction](parts)
 }
@@ -54,7 +47,7 @@ type junction interface {
 	conjunction | disjunction
 }
 
-// join flattens nested parts of its own sort, and gives way to an empty one of the other sort.
+// join flattens nested junctions of the same type. False absorbs a conjunction, and True a disjunction.
 func join[Same, Other junction](parts []Formula) Formula {
 	var flat Same
 	for _, part := range parts {
@@ -101,7 +94,7 @@ func negations(parts []Formula) []Formula {
 	return negated
 }
 
-// quantifier speaks of the items of a list or the values of an object.
+// quantifier ranges over the items of a list or the values of an object.
 type quantifier struct {
 	container *Slot
 	universal bool
@@ -143,9 +136,9 @@ func (q quantifier) negation() Formula {
 	return quantifier{q.container, !q.universal, func(element *Slot) Formula { return Not(q.body(element)) }}
 }
 
-// postponed is a formula that is spelt out only if the search gets to it.
-type postponed func() Formula
+// lazy is a formula that is built only when the search asserts it.
+type lazy func() Formula
 
-func (p postponed) negation() Formula {
-	return postponed(func() Formula { return Not(p()) })
+func (p lazy) negation() Formula {
+	return lazy(func() Formula { return Not(p()) })
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// Hints are input values worth a try on a computation that the search cannot see into.
+// Hints are input values that are worth trying on a derivation.
 type Hints struct {
-	// Constants are tried with their neighbours, and Samples as they are.
-	Constants, Samples []any
+	// Constants are tried with their neighbours, and Examples as they are.
+	Constants, Examples []any
 }
 
 // hints returns those of a derived slot, with the constants that formulas compare it with.
@@ -30,7 +30,7 @@ func (s *Slot) hints() (all Hints) {
 	}
 	for _, f := range s.facts {
 		switch test := f.test.(type) {
-		case among:
+		case oneOf:
 			all.Constants = append(all.Constants, test...)
 		case atMost:
 			all.Constants = append(all.Constants, jsonNumber(test.limit))
@@ -40,12 +40,12 @@ func (s *Slot) hints() (all Hints) {
 }
 
 func (h *Hints) add(other Hints) {
-	h.Constants, h.Samples = append(h.Constants, other.Constants...), append(h.Samples, other.Samples...)
+	h.Constants, h.Examples = append(h.Constants, other.Constants...), append(h.Examples, other.Examples...)
 }
 
 // guesses returns the values that a slot can have among those that the hints suggest, the likeliest first.
 func (s *Search) guesses(slot *Slot, hints Hints) []any {
-	values := slices.Concat(hints.Constants, hints.Samples)
+	values := slices.Concat(hints.Constants, hints.Examples)
 	texts := s.valuesOf(slot, schema.String, slot.facts)
 	for _, value := range values {
 		if text, ok := value.(string); ok {

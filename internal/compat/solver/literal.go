@@ -10,8 +10,9 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// literal is a statement about one slot's value. It holds outright for the
-// kinds in granted, by its test for those in tested, and not for the others.
+// literal is a statement about one slot's value. It holds for every value of
+// the kinds in granted, for those values of the kinds in tested that pass test
+// (or with inverted, that fail it), and for no value of another kind.
 type literal struct {
 	slot            *Slot
 	granted, tested schema.Kinds
@@ -29,7 +30,7 @@ func (l literal) negation() Formula {
 	return l.simplified()
 }
 
-// simplified settles what the slot's schema alone decides.
+// simplified returns True or False if the slot's type alone decides the literal.
 func (l literal) simplified() Formula {
 	switch domain := l.slot.domain; {
 	case domain.Only(l.granted):
@@ -69,7 +70,7 @@ func (s *Slot) Among(values ...any) Formula {
 	for _, value := range values {
 		kinds |= schema.KindOf(value)
 	}
-	return s.passes(kinds, among(values))
+	return s.passes(kinds, oneOf(values))
 }
 
 // AtMost holds for a number up to limit, and with exclusive only below it.
@@ -111,7 +112,7 @@ func (s *Slot) HasFormat(format schema.Format) Formula {
 }
 
 type (
-	among  []any
+	oneOf  []any
 	atMost struct {
 		limit     *big.Rat
 		exclusive bool
@@ -122,7 +123,7 @@ type (
 	hasFormat  struct{ schema.Format }
 )
 
-func (t among) passes(value any) bool {
+func (t oneOf) passes(value any) bool {
 	return slices.ContainsFunc(t, func(member any) bool { return SameValue(member, value) })
 }
 

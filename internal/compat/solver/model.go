@@ -12,14 +12,14 @@ import (
 // maxCopies is the longest list worth building.
 const maxCopies = 20_000
 
-// Model gives concrete values to the slots of a branch that has nothing left open.
+// Model gives concrete values to the slots of a branch in which every decision is taken.
 // It is valid only during the call that receives it.
 type Model struct {
 	search *Search
 	// chosen has a value for every scalar that is present.
 	chosen map[*Slot]any
-	// mirrors maps a container to one that it has to equal.
-	mirrors map[*Slot]*Slot
+	// copyOf maps a container to the one that it is built as a copy of, because the two must be equal.
+	copyOf map[*Slot]*Slot
 }
 
 // Value returns a new copy of the slot's value, or false if it is absent.
@@ -43,7 +43,7 @@ func (m *Model) build(slot *Slot, vary variation) any {
 		}
 		return m.chosen[slot]
 	}
-	if original, ok := m.mirrors[slot]; ok {
+	if original, ok := m.copyOf[slot]; ok {
 		return m.build(original, vary)
 	}
 	values := m.search.valuesOf(slot, slot.kinds, slot.facts)
@@ -73,7 +73,7 @@ func (m *Model) build(slot *Slot, vary variation) any {
 	if least, _ := values.sizes(); least > len(elements) && least <= maxCopies && template != nil {
 		nth := m.variations(least)
 		for n := len(elements); n < least; n++ {
-			// Only a statement about every element can ask that they differ.
+			// The copies need different values only under a universal quantifier, such as uniqueness.
 			if len(slot.universals) > 0 {
 				add(template, nth(n), nth(n))
 			} else {
@@ -108,7 +108,7 @@ func (m *Model) variations(count int) func(n int) variation {
 	}
 }
 
-// items returns a list's elements in order, those with an index in their place.
+// items returns a list's elements in order, with each indexed one at its index.
 func (s *Slot) items() []*Slot {
 	var items, indexed []*Slot
 	for _, element := range s.elements() {

@@ -42,7 +42,7 @@ type bound struct {
 	exclusive bool
 }
 
-// numbers is what some literals leave of the integers or of the fractions.
+// numbers is the integers, or the fractions, that satisfy some literals.
 type numbers struct {
 	low, high bound
 	// step divides every member, if it is set. No member is a multiple of an avoided factor.
@@ -147,7 +147,7 @@ func (n numbers) multiples(step *big.Rat, limit int) (members []any, complete bo
 			}
 			member := jsonNumber(number)
 			if Rational(member).Cmp(number) != 0 {
-				// Up here JSON has fewer numbers than there are multiples, so a larger stride has to do.
+				// A float64 this large cannot hold every multiple, so take values further apart.
 				return append(members, member, 2*member.(float64), member.(float64)/2), false
 			}
 			members = append(members, member)

@@ -9,7 +9,7 @@ import (
 // The budgets count steps, not time, so that results repeat.
 const (
 	maxSteps = 300_000
-	// maxRefusals is how many complete values the caller may turn down.
+	// maxRefusals is how many models the caller may reject.
 	maxRefusals = 40
 )
 
@@ -35,24 +35,27 @@ type Search struct {
 	slots []*Slot
 	byKey map[string]*Slot
 
-	// choices are the disjunctions that the current branch has yet to take an alternative of.
+	// choices are the disjunctions that the current branch has not yet decided.
 	choices []choice
+	// changed are the slots whose value sets have not been checked since they last shrank.
 	changed []*Slot
-	trail   []savedState
-	depth   int
+	// trail is the undo log of slot states.
+	trail []savedState
+	// depth is the number of decisions on the current branch.
+	depth int
 
 	steps, refusals int
-	// trialLimit is how many combinations of values one group gets, and cutShort says that some group used them up.
-	trialLimit int
-	cutShort   bool
+	// assignmentLimit is how many assignments one group may try, and cutShort says that some group reached it.
+	assignmentLimit int
+	cutShort        bool
 	// incomplete says that some branch was left without proof that it is empty.
 	incomplete bool
 }
 
-// choice is a disjunction, or a demand for some element, whose alternatives depend on the branch.
+// choice is an undecided disjunction or existential quantifier.
 type choice struct {
 	formula Formula
-	because reasons
+	because decisions
 }
 
 type savedState struct {
@@ -60,8 +63,8 @@ type savedState struct {
 	state slotState
 }
 
-// deadEnd is why a branch holds no value.
-type deadEnd struct{ because reasons }
+// conflict ends a branch, and names the decisions that it depends on.
+type conflict struct{ because decisions }
 
 // NewSearch returns a search in which every slot that is present satisfies constrain.
 func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
@@ -71,12 +74,12 @@ func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
 // Solve looks for values that satisfy goal, and offers them to accept until that takes one.
 func (s *Search) Solve(goal Formula, accept func(*Model) bool) Outcome {
 	s.accept = accept
-	// Glance at every shape of value before working hard on any, since most hold no answer.
-	for _, s.trialLimit = range []int{fewTrials, maxTrials} {
+	// A first round with a low limit visits every branch, so that one hard branch does not use up the budget.
+	for _, s.assignmentLimit = range []int{quickAssignments, maxAssignments} {
 		s.undoTo(0)
 		s.depth, s.choices, s.incomplete, s.cutShort = 0, nil, false, false
 		switch {
-		case s.pursue(goal, reasons{}) == nil:
+		case s.explore(goal, decisions{}) == nil:
 			return Found
 		case !s.incomplete:
 			return Impossible
@@ -87,57 +90,58 @@ func (s *Search) Solve(goal Formula, accept func(*Model) bool) Outcome {
 	return Unknown
 }
 
-// pursue adds a formula to the current branch and follows the branch to its end.
-func (s *Search) pursue(f Formula, because reasons) *deadEnd {
-	if end := s.assume(f, because); end != nil {
-		return end
+// explore adds a formula to the current branch and searches below it. It returns nil if a model was accepted.
+func (s *Search) explore(f Formula, because decisions) *conflict {
+	if failure := s.assume(f, because); failure != nil {
+		return failure
 	}
-	if end := s.checkChanged(); end != nil {
-		return end
+	if failure := s.checkChanged(); failure != nil {
+		return failure
 	}
 	if s.exhausted() {
-		return s.giveUp(reasons{})
+		return s.abandon(decisions{})
 	}
 	if alternatives, because, ok := s.takeChoice(); ok {
 		return s.branch(alternatives, because)
 	}
-	if alternatives, because, ok := s.looseEnd(); ok {
+	if alternatives, because, ok := s.openShape(); ok {
 		return s.branch(alternatives, because)
 	}
-	return s.complete()
+	return s.assignValues()
 }
 
-func (s *Search) branch(alternatives []Formula, because reasons) *deadEnd {
+// branch tries each alternative, and skips the rest once a conflict does not depend on this decision.
+func (s *Search) branch(alternatives []Formula, because decisions) *conflict {
 	depth, trail, choices := s.depth, len(s.trail), s.choices
 	decided := because.and(decisionAt(depth))
 	failed := because
 	for _, alternative := range alternatives {
 		s.depth, s.choices = depth+1, slices.Clone(choices)
-		end := s.pursue(alternative, decided)
-		if end == nil {
+		failure := s.explore(alternative, decided)
+		if failure == nil {
 			return nil
 		}
 		s.undoTo(trail)
-		if !end.because.has(depth) {
-			return end
+		if !failure.because.has(depth) {
+			return failure
 		}
-		failed = failed.and(end.because.without(depth))
+		failed = failed.and(failure.because.without(depth))
 	}
-	return &deadEnd{failed}
+	return &conflict{failed}
 }
 
 func (s *Search) exhausted() bool {
 	return s.steps > maxSteps || s.refusals >= maxRefusals
 }
 
-// giveUp leaves a branch that may hold a value, to revisit the given decisions.
-func (s *Search) giveUp(revisit reasons) *deadEnd {
+// abandon leaves a branch without proof that it has no model. The search goes on at the given decisions.
+func (s *Search) abandon(revisit decisions) *conflict {
 	s.incomplete = true
-	return &deadEnd{revisit}
+	return &conflict{revisit}
 }
 
-// edit must precede any change to a slot's state.
-func (s *Search) edit(slot *Slot) {
+// save puts a slot's state on the trail. It must precede any change to that state.
+func (s *Search) save(slot *Slot) {
 	s.trail = append(s.trail, savedState{slot, slot.slotState})
 }
 
@@ -148,18 +152,18 @@ func (s *Search) undoTo(length int) {
 	s.trail, s.changed = s.trail[:length], nil
 }
 
-// assume draws the conclusions from f that need no decision.
-func (s *Search) assume(f Formula, because reasons) *deadEnd {
+// assume asserts f. Literals take effect at once, and disjunctions are queued as choices.
+func (s *Search) assume(f Formula, because decisions) *conflict {
 	s.steps++
 	switch f := f.(type) {
 	case literal:
 		return s.assumeLiteral(f, because)
-	case postponed:
+	case lazy:
 		return s.assume(f(), because)
 	case conjunction:
 		for _, part := range f {
-			if end := s.assume(part, because); end != nil {
-				return end
+			if failure := s.assume(part, because); failure != nil {
+				return failure
 			}
 		}
 		return nil
@@ -167,62 +171,62 @@ func (s *Search) assume(f Formula, because reasons) *deadEnd {
 		if f.universal {
 			return s.assumeOfEvery(f, because)
 		}
-		if end := s.assume(f.container.Is(schema.Container), because); end != nil {
-			return end
+		if failure := s.assume(f.container.Is(schema.Container), because); failure != nil {
+			return failure
 		}
 	}
 	s.choices = append(s.choices, choice{f, because})
 	return nil
 }
 
-func (s *Search) assumeOfEvery(q quantifier, because reasons) *deadEnd {
-	s.edit(q.container)
+func (s *Search) assumeOfEvery(q quantifier, because decisions) *conflict {
+	s.save(q.container)
 	q.container.universals = append(slices.Clip(q.container.universals), universal{q.body, because})
 	for _, element := range q.container.elements() {
-		if end := s.assume(q.body(element), because.and(element.presence)); end != nil {
-			return end
+		if failure := s.assume(q.body(element), because.and(element.presence)); failure != nil {
+			return failure
 		}
 	}
 	return nil
 }
 
-func (s *Search) assumeLiteral(l literal, because reasons) *deadEnd {
+func (s *Search) assumeLiteral(l literal, because decisions) *conflict {
 	slot := l.slot
-	// A constant is always there, and its fields have no constraints until that is noticed.
+	// A constant is present from the start, but the constraints on its fields are asserted only on first use.
 	if root := slot.root(); root != slot {
-		if end := s.noticePresence(root, reasons{}); end != nil {
-			return end
+		if failure := s.markPresent(root, decisions{}); failure != nil {
+			return failure
 		}
 	}
 	if slot.kinds.Only(l.granted) {
-		return s.noticePresence(slot, because)
+		return s.markPresent(slot, because)
 	}
-	s.edit(slot)
+	s.save(slot)
 	slot.facts = append(slices.Clip(slot.facts), fact{l, because})
 	slot.kinds &= l.granted | l.tested
 	if slot.kinds == 0 {
-		return s.blame(slot)
+		return s.explainEmpty(slot)
 	}
 	s.changed = append(s.changed, slot)
-	return s.noticePresence(slot, because)
+	return s.markPresent(slot, because)
 }
 
-// noticePresence brings in all that follows from a slot being there, if it has just turned out to be.
-func (s *Search) noticePresence(slot *Slot, because reasons) *deadEnd {
+// markPresent asserts the slot's schema and its parent's quantifiers, once the slot can no longer be absent.
+func (s *Search) markPresent(slot *Slot, because decisions) *conflict {
 	if slot.present || slot.kinds.Has(schema.Absent) {
 		return nil
 	}
-	// The parent comes first, so that what it says of every element reaches this one just once.
+	// The parent comes first, so that each of its universal quantifiers is applied to this slot only once.
 	var implied []Formula
 	if slot.parent != nil {
-		if end := s.assume(slot.parent.Is(slot.within), because); end != nil || slot.present {
-			return end
+		if failure := s.assume(slot.parent.Is(slot.within), because); failure != nil || slot.present {
+			return failure
 		}
-		implied = append(implied, slot.position())
+		implied = append(implied, slot.membership())
 	}
-	s.edit(slot)
+	s.save(slot)
 	slot.present, slot.presence = true, because
-	s.incomplete = s.incomplete || slot.late
+	s.incomplete = s.incomplete || slot.addedLate
 
 	if slot.derivation == nil {
 		implied = append(implied, s.constrain(slot))
@@ -231,24 +235,24 @@ func (s *Search) noticePresence(slot *Slot, because reasons) *deadEnd {
 	if slot.parent != nil {
 		universals = slot.parent.universals
 	}
-	if end := s.assume(And(implied...), because); end != nil {
-		return end
+	if failure := s.assume(And(implied...), because); failure != nil {
+		return failure
 	}
 	for _, u := range universals {
-		if end := s.assume(u.body(slot), because.and(u.because)); end != nil {
-			return end
+		if failure := s.assume(u.body(slot), because.and(u.because)); failure != nil {
+			return failure
 		}
 	}
 	return nil
 }
 
 // checkChanged looks for a slot that has no value left.
-func (s *Search) checkChanged() *deadEnd {
+func (s *Search) checkChanged() *conflict {
 	changed := s.changed
 	s.changed = nil
 	for i, slot := range changed {
 		if !slices.Contains(changed[:i], slot) && s.remainingKinds(slot, slot.facts) == 0 {
-			return s.blame(slot)
+			return s.explainEmpty(slot)
 		}
 	}
 	return nil
@@ -269,16 +273,17 @@ func (s *Search) remainingKinds(slot *Slot, facts []fact) schema.Kinds {
 	return kinds
 }
 
-// blame names only the decisions that it takes to leave a slot without a value.
-func (s *Search) blame(slot *Slot) *deadEnd {
+// explainEmpty returns the conflict for a slot with no value left. It drops each fact that
+// the conflict does not need, so that the search can jump further back.
+func (s *Search) explainEmpty(slot *Slot) *conflict {
 	facts := slot.facts
-	var because reasons
+	var because decisions
 	for i, f := range slices.Backward(slot.facts) {
-		if rest := slices.Concat(facts[:i], facts[i+1:]); f.because != (reasons{}) && s.remainingKinds(slot, rest) == 0 {
+		if rest := slices.Concat(facts[:i], facts[i+1:]); f.because != (decisions{}) && s.remainingKinds(slot, rest) == 0 {
 			facts = rest
 		} else {
 			because = because.and(f.because)
 		}
 	}
-	return &deadEnd{because}
+	return &conflict{because}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// position says what a slot's place in its container implies once it is present.
-func (s *Slot) position() Formula {
+// membership returns what a present slot implies for its container: a least size, or a key unlike its siblings'.
+func (s *Slot) membership() Formula {
 	switch {
 	case s.within == schema.Array && !s.anonymous:
 		return s.parent.SizeAtLeast(schema.Array, s.index()+1)
@@ -38,8 +38,9 @@ func (s *Slot) index() int {
 	return index
 }
 
-// looseEnd finds something that no formula decided but that a concrete value cannot leave open.
-func (s *Search) looseEnd() (alternatives []Formula, because reasons, ok bool) {
+// openShape returns the next decision that no formula asked for but that a concrete
+// value needs: whether an input is present, the kind of a value, or a container's elements.
+func (s *Search) openShape() (alternatives []Formula, because decisions, ok bool) {
 	s.steps++
 	for i := 0; i < len(s.slots); i++ {
 		slot := s.slots[i]
@@ -54,9 +55,9 @@ func (s *Search) looseEnd() (alternatives []Formula, because reasons, ok bool) {
 			because = slot.presence
 		default:
 			if alternatives, ok = s.fitSize(slot); ok {
-				because = slot.reasons()
+				because = slot.decisions()
 				for _, child := range slot.children {
-					because = because.and(child.presenceReasons())
+					because = because.and(child.presenceDecisions())
 				}
 				return alternatives, because, true
 			}
@@ -65,18 +66,19 @@ func (s *Search) looseEnd() (alternatives []Formula, because reasons, ok bool) {
 			return alternatives, because, true
 		}
 	}
-	return nil, reasons{}, false
+	return nil, decisions{}, false
 }
 
-// presenceReasons returns why the slot is present, or why it is absent.
-func (s *Slot) presenceReasons() reasons {
+// presenceDecisions returns why the slot is present, or why it is absent.
+func (s *Slot) presenceDecisions() decisions {
 	if s.present {
 		return s.presence
 	}
-	return s.reasons()
+	return s.decisions()
 }
 
-// fitSize brings a container's elements in line with its size. No alternatives mean that they cannot be.
+// fitSize returns the next step towards as many elements as the container's size demands.
+// If a step is needed and there are no alternatives, the size cannot be met.
 func (s *Search) fitSize(container *Slot) (alternatives []Formula, needed bool) {
 	values := s.valuesOf(container, container.kinds, container.facts)
 	if _, listed := values.enumerated(); listed {

@@ -8,26 +8,27 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// Slot is a place in a value. It belongs to one Search.
+// Slot is a variable for one location in a JSON value. It belongs to one Search.
 type Slot struct {
 	// Node is the schema that the slot's value has to satisfy.
 	Node *schema.Node
 
 	search *Search
 	id     int
-	// domain is what the slot can be before any formula has a say.
+	// domain is the kinds that the slot's type allows.
 	domain schema.Kinds
 
 	parent *Slot
 	// within is the kind that parent has when the slot is present.
 	within schema.Kinds
-	// name is a key, or an index in decimal. An anonymous slot is some element that is none of its siblings.
+	// name is a key, or an index in decimal. An anonymous slot is an element at any key or index that its siblings do not have.
 	name      string
 	anonymous bool
-	// late marks an element that was not on offer when its container was last asked for one.
-	late bool
-	// paired marks an element that stands for the earlier state of another.
-	paired bool
+	// addedLate marks an element created after an anonymous sibling was already present.
+	// The two could be the same element, a case that the search does not cover.
+	addedLate bool
+	// isPrior marks an element that was created as the Prior of another.
+	isPrior bool
 
 	children   []*Slot
 	named      map[string]*Slot
@@ -41,20 +42,22 @@ type Slot struct {
 type slotState struct {
 	kinds schema.Kinds
 	facts []fact
-	// present is set once the slot's schema is in force, and presence says why.
+	// present is set once the slot's schema is asserted, and presence has the decisions behind that.
 	present    bool
-	presence   reasons
+	presence   decisions
 	universals []universal
 }
 
+// fact is a literal that holds on the current branch.
 type fact struct {
 	literal
-	because reasons
+	because decisions
 }
 
+// universal is a quantifier that holds for every element, including those created later.
 type universal struct {
 	body    func(*Slot) Formula
-	because reasons
+	because decisions
 }
 
 func (s *Search) newSlot(node *schema.Node, domain schema.Kinds) *Slot {
@@ -63,7 +66,7 @@ func (s *Search) newSlot(node *schema.Node, domain schema.Kinds) *Slot {
 	return slot
 }
 
-// Root returns a new slot that no other holds.
+// Root returns a new slot without a parent.
 func (s *Search) Root(node *schema.Node) *Slot {
 	return s.newSlot(node, node.Kinds|schema.Absent)
 }
@@ -84,7 +87,7 @@ func (s *Search) Constant(value any) *Slot {
 	return s.byKey[key]
 }
 
-// ID tells the slot from the others of its search.
+// ID is unique among the slots of a search.
 func (s *Slot) ID() int { return s.id }
 
 // Search returns the search that the slot belongs to.
@@ -109,9 +112,9 @@ func (s *Slot) Field(name string) *Slot {
 
 // FieldUnder returns the value of a key as another schema sees it, which may
 // fill in a default for a key that the slot cannot have.
-func (s *Slot) FieldUnder(reader *schema.Node, name string) *Slot {
+func (s *Slot) FieldUnder(other *schema.Node, name string) *Slot {
 	field := s.Field(name)
-	if declared := reader.Fields[name]; declared != nil && declared.IsAlwaysThere() && !field.CanBe(schema.Present) {
+	if declared := other.Fields[name]; declared != nil && declared.IsAlwaysThere() && !field.CanBe(schema.Present) {
 		return s.search.Constant(declared.FullDefault())
 	}
 	return field
@@ -137,7 +140,7 @@ func (s *Slot) namedChild(name string, within schema.Kinds, node *schema.Node) *
 		}
 		_, declared := s.Node.Fields[name]
 		child := s.newChild(within, node)
-		child.name, child.late = name, !declared && s.hasAnonymous()
+		child.name, child.addedLate = name, !declared && s.hasAnonymous()
 		s.named[id] = child
 	}
 	return s.named[id]
@@ -194,8 +197,8 @@ func (s *Slot) ElementWithKey(key *Slot) *Slot {
 
 var keyNode = &schema.Node{Keywords: schema.Anything.Keywords, Kinds: schema.String, Examples: []any{"extra"}}
 
-// Prior returns the same place in the object that an update replaces. It is nil
-// if there is no update, or if the server cannot tell which place that is.
+// Prior returns the same location in the object that an update replaces. It is nil
+// if there is no update, or if the server cannot correlate the two.
 func (s *Slot) Prior() *Slot {
 	if s.prior != nil || s.parent == nil {
 		return s.prior
@@ -208,7 +211,7 @@ func (s *Slot) Prior() *Slot {
 	default:
 		late := container.hasAnonymous()
 		s.prior = container.newElement(s.within)
-		s.prior.paired, s.prior.late = true, late
+		s.prior.isPrior, s.prior.addedLate = true, late
 		if s.within == schema.Object {
 			s.prior.key = s.Key()
 		}
@@ -238,19 +241,19 @@ func (s *Slot) isOpen() bool {
 	return !s.present && s.kinds != schema.Absent
 }
 
-// reasons returns the decisions behind all that is known of the slot.
-func (s *Slot) reasons() (all reasons) {
+// decisions returns the decisions behind all that is known of the slot.
+func (s *Slot) decisions() (all decisions) {
 	for _, f := range s.facts {
 		all = all.and(f.because)
 	}
 	return all
 }
 
-// deepReasons adds the decisions behind the slot's contents.
-func (s *Slot) deepReasons() reasons {
-	all := s.reasons()
+// deepDecisions adds the decisions behind the slot's contents.
+func (s *Slot) deepDecisions() decisions {
+	all := s.decisions()
 	for _, child := range s.children {
-		all = all.and(child.deepReasons())
+		all = all.and(child.deepDecisions())
 	}
 	return all
 }

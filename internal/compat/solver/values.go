@@ -13,7 +13,7 @@ import (
 // scalarKinds is in the order in which witnesses use them.
 var scalarKinds = []schema.Kinds{schema.String, schema.Integer, schema.Fraction, schema.Bool, schema.Null}
 
-// valueSet is what some literals leave of one kind of value.
+// valueSet is the values of one kind that satisfy some literals.
 type valueSet struct {
 	search *Search
 	slot   *Slot
@@ -55,7 +55,7 @@ func (v valueSet) list(limit int) (members []any, complete bool) {
 	spare := 0
 	for _, l := range v.literals {
 		switch test := l.test.(type) {
-		case among:
+		case oneOf:
 			spare += len(test)
 		case hasFormat:
 			if slices.ContainsFunc(v.literals, func(other literal) bool {
@@ -104,7 +104,7 @@ func (v valueSet) keep(candidates []any) (members []any) {
 // enumerated returns the values of a literal that allows no others.
 func (v valueSet) enumerated() ([]any, bool) {
 	for _, l := range v.literals {
-		if values, ok := l.test.(among); ok && !l.inverted {
+		if values, ok := l.test.(oneOf); ok && !l.inverted {
 			return values, true
 		}
 	}
@@ -159,8 +159,8 @@ func (v valueSet) language() *pattern.Language {
 	return v.search.cache.language(constraints)
 }
 
-// unusual returns members that differ from the first ones of list in more than their last rune or digit.
-func (v valueSet) unusual() []any {
+// edgeCases returns members that differ from the first ones of list in more than their last rune or digit.
+func (v valueSet) edgeCases() []any {
 	if _, listed := v.enumerated(); listed {
 		return nil
 	}

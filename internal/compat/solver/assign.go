@@ -9,9 +9,9 @@ import (
 // retries is how often the caller is offered other values on the same branch.
 const retries = 4
 
-// complete turns a branch with nothing left open into concrete values, and offers them to the caller.
-func (s *Search) complete() *deadEnd {
-	model := &Model{search: s, chosen: map[*Slot]any{}, mirrors: map[*Slot]*Slot{}}
+// assignValues picks concrete values for a branch in which every decision is taken, and offers them to the caller.
+func (s *Search) assignValues() *conflict {
+	model := &Model{search: s, chosen: map[*Slot]any{}, copyOf: map[*Slot]*Slot{}}
 	var checks []*Slot
 	for _, slot := range s.slots {
 		switch {
@@ -22,9 +22,9 @@ func (s *Search) complete() *deadEnd {
 		case slot.present && !slot.kinds.Only(schema.Container):
 			values, complete := s.candidates(slot, 1)
 			if len(values) == 0 && complete {
-				return s.blame(slot)
+				return s.explainEmpty(slot)
 			} else if len(values) == 0 {
-				return s.giveUp(slot.reasons())
+				return s.abandon(slot.decisions())
 			}
 			model.chosen[slot] = values[0]
 		}
@@ -33,28 +33,29 @@ func (s *Search) complete() *deadEnd {
 	groups := groupChecks(model, checks)
 	for _, group := range groups {
 		if s.contradictoryOrder(group.checks) {
-			return &deadEnd{group.reasons()}
+			return &conflict{group.decisions()}
 		}
 	}
 	for _, group := range groups {
-		if end := group.solve(); end != nil {
-			return end
+		if failure := group.solve(); failure != nil {
+			return failure
 		}
 	}
 	return s.offer(model, groups)
 }
 
-// offer tries again with other values for the free scalars, since the caller may know of quirks that the formula does not.
-func (s *Search) offer(model *Model, groups []*group) *deadEnd {
+// offer passes a model to the caller. After a rejection it varies the free scalars,
+// since the real validator may refuse a value for a reason that the formula lacks.
+func (s *Search) offer(model *Model, groups []*group) *conflict {
 	for attempt := 1; !s.accept(model); attempt++ {
 		s.refusals++
 		if attempt > retries || s.exhausted() {
-			return s.giveUp(decisionsBefore(s.depth))
+			return s.abandon(decisionsBefore(s.depth))
 		}
 		for slot := range model.chosen {
 			if !slices.ContainsFunc(groups, func(g *group) bool { return slices.Contains(g.variables, slot) }) {
 				values, _ := s.candidates(slot, retries+1)
-				// From the far end, where the other kinds of value are.
+				// The list is ordered by kind, so its end has values of other kinds.
 				model.chosen[slot] = values[max(len(values)-attempt, 0)]
 			}
 		}

@@ -8,33 +8,34 @@ import (
 )
 
 const (
-	// plainCandidates is how many values of a scalar are tried before unusual ones: enough for the elements of a container to differ.
+	// plainCandidates is how many values of a scalar are tried before edge cases: enough for the elements of a container to differ.
 	plainCandidates = MaxElements
 	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
 	exhaustiveCandidates = 130
-	// One group gets fewTrials combinations of values in the first round, and maxTrials in the second.
-	fewTrials = 150
-	maxTrials = 20_000
+	// One group gets quickAssignments assignments in the first round, and maxAssignments in the second.
+	quickAssignments = 150
+	maxAssignments   = 20_000
 	// stepsPerEvaluation weighs running the interpreter against one step of the search.
 	stepsPerEvaluation = 10
 )
 
-// group is derived slots that share scalars, and so have to be satisfied together.
+// group is a set of derived slots (checks) that share input scalars (variables), and so
+// have to be satisfied together. It is solved by enumerating assignments to the variables.
 type group struct {
 	model     *Model
 	checks    []*Slot
 	variables []*Slot
 	// reads has the variables of each check.
 	reads map[*Slot][]*Slot
-	// exhaustive says that the trials cover every case.
-	exhaustive bool
-	trials     int
+	// exhaustive says that the enumeration covers every possible assignment.
+	exhaustive  bool
+	assignments int
 }
 
 func groupChecks(model *Model, checks []*Slot) (groups []*group) {
 	for _, check := range checks {
 		joined := &group{model: model, checks: []*Slot{check}, reads: map[*Slot][]*Slot{}, exhaustive: true}
-		joined.mirror(check)
+		joined.equateByCopying(check)
 		joined.collect(check)
 		joined.reads[check] = slices.Clone(joined.variables)
 		groups = slices.DeleteFunc(groups, func(other *group) bool {
@@ -49,8 +50,8 @@ func groupChecks(model *Model, checks []*Slot) (groups []*group) {
 	return groups
 }
 
-// mirror satisfies the equality of two containers by letting one copy the other, whose elements are known better.
-func (g *group) mirror(check *Slot) {
+// equateByCopying satisfies the equality of two containers by letting one copy the other, whose elements are known better.
+func (g *group) equateByCopying(check *Slot) {
 	signs := g.model.search.valuesOf(check, schema.Integer, check.facts)
 	if !check.derivation.ordered || signs.contains(int64(-1)) || signs.contains(int64(+1)) {
 		return
@@ -59,8 +60,8 @@ func (g *group) mirror(check *Slot) {
 	if len(copied.elements()) > len(original.elements()) {
 		original, copied = copied, original
 	}
-	if original.kinds.Only(schema.Container) && original.kinds == copied.kinds && g.model.mirrors[original] == nil {
-		g.model.mirrors[copied] = original
+	if original.kinds.Only(schema.Container) && original.kinds == copied.kinds && g.model.copyOf[original] == nil {
+		g.model.copyOf[copied] = original
 	}
 }
 
@@ -98,13 +99,13 @@ func (g *group) absorb(other *group) {
 	g.variables = slices.Concat(other.variables, own)
 }
 
-// reasons returns the decisions behind the checks and all that they read.
-func (g *group) reasons() (all reasons) {
+// decisions returns the decisions behind the checks and all that they read.
+func (g *group) decisions() (all decisions) {
 	var visit func(*Slot)
 	visit = func(slot *Slot) {
-		all = all.and(slot.deepReasons())
+		all = all.and(slot.deepDecisions())
 		for above := slot.parent; above != nil; above = above.parent {
-			all = all.and(above.reasons())
+			all = all.and(above.decisions())
 		}
 		if slot.derivation != nil {
 			for _, input := range slices.Concat(slot.derivation.Inputs, slot.derivation.Tested) {
@@ -118,14 +119,14 @@ func (g *group) reasons() (all reasons) {
 	return all
 }
 
-func (g *group) solve() *deadEnd {
+func (g *group) solve() *conflict {
 	switch {
 	case !slices.ContainsFunc(g.checks, g.fails), g.holdAt(-1) && g.assignFrom(0):
 		return nil
 	case g.exhaustive:
-		return &deadEnd{g.reasons()}
+		return &conflict{g.decisions()}
 	}
-	return g.model.search.giveUp(g.reasons())
+	return g.model.search.abandon(g.decisions())
 }
 
 func (g *group) assignFrom(index int) bool {
@@ -134,7 +135,7 @@ func (g *group) assignFrom(index int) bool {
 	}
 	slot, search := g.variables[index], g.model.search
 	for _, value := range g.candidates(slot, g.variables[:index]) {
-		if g.trials++; g.trials > search.trialLimit || search.exhausted() {
+		if g.assignments++; g.assignments > search.assignmentLimit || search.exhausted() {
 			g.exhaustive, search.cutShort = false, true
 			return false
 		}
@@ -169,7 +170,7 @@ func (g *group) fails(check *Slot) bool {
 }
 
 // candidates returns all values of a slot if they are few, and else some plain
-// ones, some near the checks' constants and the earlier variables, and some unusual ones.
+// ones, some near the checks' constants and the earlier variables, and some edge cases.
 func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
 	search := g.model.search
 	if all, complete := search.candidates(slot, exhaustiveCandidates); complete {
@@ -189,7 +190,7 @@ func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
 	values = append(values, search.guesses(slot, hints)...)
 	for _, kind := range scalarKinds {
 		if slot.kinds.Has(kind) {
-			values = append(values, search.valuesOf(slot, kind, slot.facts).unusual()...)
+			values = append(values, search.valuesOf(slot, kind, slot.facts).edgeCases()...)
 		}
 	}
 	seen := map[any]bool{}

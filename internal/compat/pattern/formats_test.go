@@ -1,4 +1,4 @@
-package schema
+package pattern
 
 import (
 	"math/rand/v2"
@@ -6,19 +6,18 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/crdgate/crdgate/internal/compat/pattern"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // An outline that is too narrow would let a break pass as safe, so the server's validators check each one.
 func TestOutlinesHoldEveryValidString(t *testing.T) {
 	const alphabet = "0159aAfFgtTzZ-_.:/@#+= \n*ä"
-	for name, format := range formats {
-		t.Run(name, func(t *testing.T) {
-			format.Name = name
+	for _, format := range schema.StringFormats() {
+		t.Run(format.Name, func(t *testing.T) {
 			random, outline := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(format.Outline)
 			valid := slices.Clone(format.Examples)
 			if format.Exact {
-				language, err := pattern.New(pattern.Constraint{Pattern: format.Outline})
+				language, err := New(Constraint{Pattern: format.Outline})
 				if err != nil {
 					t.Fatal(err)
 				}

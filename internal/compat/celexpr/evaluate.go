@@ -21,26 +21,26 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// compute stands in for an expression that has no translation.
-func (s scope) compute(e ast.Expr) options {
-	shape := outline{scope: s}
-	key := shape.describe(e, nil)
+// compute returns a derived slot for an expression that has no translation.
+func (s scope) compute(e ast.Expr) cases {
+	opaque := opaqueExpr{scope: s}
+	key := opaque.describe(e, nil)
 	source, err := s.rule.source(e)
-	for _, name := range shape.variables {
-		shape.unbound = shape.unbound || !bindable(s.variables[name])
+	for _, name := range opaque.variables {
+		opaque.unbound = opaque.unbound || !bindable(s.variables[name])
 	}
-	if err != nil || shape.unbound {
+	if err != nil || opaque.unbound {
 		slot := s.search.Unknown()
-		return options{{slot.Is(schema.Present), computed{slot}}}
+		return cases{{slot.Is(schema.Present), computed{slot}}}
 	}
 
-	derivation := shape.derivation
+	derivation := opaque.derivation
 	derivation.Key = key
-	derivation.Reads = func(name string) bool { return slices.Contains(shape.fields, name) }
+	derivation.Reads = func(name string) bool { return slices.Contains(opaque.fields, name) }
 	derivation.Hints = []*solver.Hints{s.rule.hints, &commonValues}
 	derivation.Compute = func(values *solver.Model) (any, bool) {
 		bindings := map[string]any{}
-		for _, name := range shape.variables {
+		for _, name := range opaque.variables {
 			bindings[name] = func() ref.Val { return bind(s.variables[name][0].term, values) }
 		}
 		return evaluate(source, bindings)
@@ -51,15 +51,15 @@ func (s scope) compute(e ast.Expr) options {
 		}
 	}
 	slot := s.search.Derive(derivation)
-	return options{{slot.Is(schema.Present), computed{slot}}}
+	return cases{{slot.Is(schema.Present), computed{slot}}}
 }
 
-func bindable(value options) bool {
+func bindable(value cases) bool {
 	if len(value) != 1 {
 		return false
 	}
 	switch value[0].term.(type) {
-	case constant, place, optional:
+	case constant, slotRef, optional:
 		return true
 	}
 	return false
@@ -72,16 +72,16 @@ func bind(t term, values *solver.Model) ref.Val {
 		if value, ok := values.Value(t.slot); !ok || value == nil {
 			return types.OptionalNone
 		}
-		return types.OptionalOf(bind(t.place, values))
-	case place:
+		return types.OptionalOf(bind(t.slotRef, values))
+	case slotRef:
 		value, present := values.Value(t.slot)
-		structural := t.reader.Structural()
+		structural := t.node.Structural()
 		switch {
 		case !present || structural == nil:
 			return types.NewErr("no such key")
-		case t.reader.Undeclared:
+		case t.node.Undeclared:
 			return types.DefaultTypeAdapter.NativeToValue(value)
-		case t.reader.Resource:
+		case t.node.Resource:
 			structural = model.WithTypeAndObjectMeta(structural)
 		}
 		defaulting.Default(value, structural)

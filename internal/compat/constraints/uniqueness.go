@@ -33,7 +33,7 @@ func uniqueness(node *schema.Node, slot *solver.Slot) solver.Formula {
 }
 
 // withinIdentities limits a list to as many items as its enums can tell apart.
-// That follows from uniqueness, but the search cannot count so far.
+// That follows from uniqueness, but the search builds too few items to find that out.
 func withinIdentities(list *schema.Node, slot *solver.Slot) solver.Formula {
 	if uniquenessSetting(list) == "" || list.Items == nil {
 		return solver.True
@@ -51,7 +51,7 @@ func withinIdentities(list *schema.Node, slot *solver.Slot) solver.Formula {
 	return slot.If(schema.Array, slot.SizeAtMost(schema.Array, identities))
 }
 
-// sameIdentity holds when a list would take two items for one.
+// sameIdentity holds when two items are duplicates: equal in a set, or with equal keys in a list of type map.
 func sameIdentity(list *schema.Node, a, b *solver.Slot) solver.Formula {
 	if list.ListType() != "map" || list.Items == nil {
 		return solver.Equal(a, b)

@@ -12,8 +12,8 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 )
 
-// outline is what can be told of an expression without understanding it.
-type outline struct {
+// opaqueExpr collects the inputs of an expression that has no translation.
+type opaqueExpr struct {
 	scope scope
 	// derivation gathers the slots that the expression mentions.
 	derivation solver.Derivation
@@ -31,7 +31,7 @@ var bindingMacros = map[string]int{
 
 // describe returns a text that names slots instead of paths, so that it is the
 // same wherever a rule stands. local are the variables bound inside the expression.
-func (o *outline) describe(e ast.Expr, local []string) string {
+func (o *opaqueExpr) describe(e ast.Expr, local []string) string {
 	if text, ok := o.describePath(e, local, &o.derivation.Inputs); ok {
 		return text
 	}
@@ -65,14 +65,14 @@ func (o *outline) describe(e ast.Expr, local []string) string {
 	return ""
 }
 
-func (o *outline) describeAll(list []ast.Expr, local []string) (parts []string) {
+func (o *opaqueExpr) describeAll(list []ast.Expr, local []string) (parts []string) {
 	for _, e := range list {
 		parts = append(parts, o.describe(e, local))
 	}
 	return parts
 }
 
-func (o *outline) describeCall(e ast.Expr, local []string) string {
+func (o *opaqueExpr) describeCall(e ast.Expr, local []string) string {
 	name, args := callOf(e)
 	if name == operators.Has && len(args) == 1 {
 		if text, ok := o.describePath(args[0], local, &o.derivation.Tested); ok {
@@ -97,7 +97,7 @@ func (o *outline) describeCall(e ast.Expr, local []string) string {
 }
 
 // describePath handles an expression that leads from a rule's variable to one slot, which it adds to slots.
-func (o *outline) describePath(e ast.Expr, local []string, slots *[]*solver.Slot) (string, bool) {
+func (o *opaqueExpr) describePath(e ast.Expr, local []string, slots *[]*solver.Slot) (string, bool) {
 	var roots []string
 	ast.PreOrderVisit(e, ast.NewExprVisitor(func(part ast.Expr) {
 		if part.Kind() == ast.IdentKind {
@@ -113,19 +113,19 @@ func (o *outline) describePath(e ast.Expr, local []string, slots *[]*solver.Slot
 	}
 	o.variables = append(o.variables, roots...)
 
-	at, prefix := place{}, "#"
+	at, prefix := slotRef{}, "#"
 	switch t := value[0].term.(type) {
 	case constant:
 		return fmt.Sprintf("%T(%#v)", t.value, t.value), true
-	case place:
+	case slotRef:
 		at = t
 	case optional:
-		at, prefix = t.place, "?"
+		at, prefix = t.slotRef, "?"
 	default:
 		return "", false
 	}
 	*slots = append(*slots, at.slot)
 	// A default that stands in for a new field is there only if its parent is.
 	o.derivation.Approximate = o.derivation.Approximate || at.slot.IsConstant()
-	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), signature(at.reader)), true
+	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), signature(at.node)), true
 }

@@ -1,0 +1,67 @@
+package constraints
+
+import (
+	"encoding/json"
+	"testing"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/crdtest"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// firstValue returns, as JSON, the first value that the search finds for a schema.
+func firstValue(t *testing.T, text string) (outcome solver.Outcome, value string) {
+	t.Helper()
+	root := schema.Root(crdtest.Props(t, "{type: object, properties: {spec: "+text+"}}"), false, apiextensions.CustomResourceSubresources{})
+	search := NewSearch(&solver.Cache{})
+	slot := search.Root(root.Fields["spec"])
+	outcome = search.Solve(slot.Is(schema.Present), func(m *solver.Model) bool {
+		built, _ := m.Value(slot)
+		encoded, err := json.Marshal(built)
+		value = string(encoded)
+		return err == nil
+	})
+	return outcome, value
+}
+
+func TestKeywordsAdmitTheirValuesAndNoOthers(t *testing.T) {
+	const none = ""
+	for _, test := range []struct{ schema, want string }{
+		{`{type: integer, minimum: 3, maximum: 4, exclusiveMinimum: true}`, `4`},
+		{`{type: integer, minimum: 3, maximum: 4, exclusiveMinimum: true, exclusiveMaximum: true}`, none},
+		{`{type: number, minimum: 0.25, maximum: 0.35, multipleOf: 0.1}`, `0.3`},
+		{`{type: integer, format: int32, minimum: 2147483647}`, `2147483647`},
+		{`{type: integer, format: int32, minimum: 2147483648}`, none},
+		{`{type: string, enum: [a, bb], minLength: 2}`, `"bb"`},
+		{`{type: string, enum: [a, bb], pattern: c}`, none},
+		{`{type: string, enum: [a], pattern: c, nullable: true}`, none},
+		{`{type: string, format: uuid, maxLength: 31}`, none},
+		{`{type: string, format: date}`, `"2030-01-01"`},
+		{`{type: integer, enum: [1, 2], oneOf: [{minimum: 1}, {maximum: 1}]}`, `2`},
+		{`{type: integer, enum: [1, 2], not: {anyOf: [{minimum: 2}, {maximum: 1}]}}`, none},
+		{`{type: object, required: [a], properties: {a: {type: boolean, enum: [false]}, b: {type: string}}}`, `{"a":false}`},
+		{`{type: object, properties: {a: {type: integer, default: 7}}}`, `{"a":7}`},
+		{`{type: object, maxProperties: 0, properties: {a: {type: integer, default: 7}}}`, none},
+		{`{type: object, minProperties: 2, properties: {a: {type: integer}}}`, none},
+		{`{type: array, minItems: 2, x-kubernetes-list-type: set, items: {type: string, enum: [a, b]}}`, `["a","b"]`},
+		{`{type: array, minItems: 3, x-kubernetes-list-type: set, items: {type: string, enum: [a, b]}}`, none},
+		{`{type: array, minItems: 3, items: {type: string, enum: [a]}}`, `["a","a","a"]`},
+		{`{type: integer, maximum: 5, x-kubernetes-validations: [{rule: self > 4}]}`, `5`},
+		{`{type: integer, maximum: 5, x-kubernetes-validations: [{rule: self > 5}]}`, none},
+	} {
+		if outcome, value := firstValue(t, test.schema); outcome == solver.Unknown || value != test.want {
+			t.Errorf("%s: got outcome %v with %q, want %q", test.schema, outcome, value, test.want)
+		}
+	}
+}
+
+func TestShrinkKeepsOnlyWhatIsNeeded(t *testing.T) {
+	item := map[string]any{"needed": true, "spare": true}
+	object := map[string]any{"kind": "Widget", "spare": true, "items": []any{item}}
+	Shrink(object, func() bool { return object["items"] != nil && item["needed"] != nil })
+	if got, _ := json.Marshal(object); string(got) != `{"items":[{"needed":true}],"kind":"Widget"}` {
+		t.Errorf("got %s", got)
+	}
+}
