@@ -12,8 +12,7 @@ import (
 // Object is a custom resource as decoded JSON.
 type Object = map[string]any
 
-// Endpoint treats objects as a server does at one version of a CRD. It never
-// changes its arguments, and is not safe for concurrent use.
+// Endpoint treats objects as a server does at one version of a CRD. It never changes its arguments.
 type Endpoint struct {
 	own, storage *shape
 	hasStatus    bool
@@ -37,14 +36,24 @@ func (r Reply) Accepted() bool {
 }
 
 // Endpoint returns the endpoint of a version. With converted, a webhook is trusted to store objects without loss.
+// It suits a few small objects, however large the schema is, and is not safe for concurrent use.
 func (s *Server) Endpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) *Endpoint {
-	own := s.shape(crd, version)
+	return newEndpoint(crd, version, converted, s.excerpts)
+}
+
+// BulkEndpoint is like Server.Endpoint, but suits many objects, and is safe for concurrent use.
+func BulkEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool) *Endpoint {
+	return newEndpoint(crd, version, converted, whole)
+}
+
+func newEndpoint(crd *apiextensions.CustomResourceDefinition, version string, converted bool, compilerOf func(*apiextensions.JSONSchemaProps) compiler) *Endpoint {
+	own := newShape(crd, version, compilerOf)
 	e := &Endpoint{own: own, storage: own}
 	if subresources, _ := apiextensions.GetSubresourcesForVersion(crd, version); subresources != nil {
 		e.hasStatus, e.scale = subresources.Status != nil, ptr.Deref(subresources.Scale, e.scale)
 	}
 	if stored, err := apiextensions.GetCRDStorageVersion(crd); err == nil && stored != version && !converted {
-		e.storage = s.shape(crd, stored)
+		e.storage = newShape(crd, stored, compilerOf)
 	}
 	return e
 }

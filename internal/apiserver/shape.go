@@ -12,26 +12,21 @@ import (
 
 // shape is what one version's schema does to an object before any validation.
 type shape struct {
-	tree   *tree
-	prunes bool
+	compile compiler
+	prunes  bool
 }
 
-func (s *Server) shape(crd *apiextensions.CustomResourceDefinition, version string) *shape {
+func newShape(crd *apiextensions.CustomResourceDefinition, version string, compilerOf func(*apiextensions.JSONSchemaProps) compiler) *shape {
 	props := &apiextensions.JSONSchemaProps{}
 	if validation, _ := apiextensions.GetSchemaForVersion(crd, version); validation != nil && validation.OpenAPIV3Schema != nil {
 		props = validation.OpenAPIV3Schema
 	}
-	return &shape{&tree{server: s, props: props, root: true}, !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
+	return &shape{compilerOf(props), !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
 }
 
 // decode prunes an object in place, and with fillDefaults defaults it.
 func (s *shape) decode(object Object, fillDefaults bool) (unknown []string, errs field.ErrorList) {
-	structural, err := schema.NewStructural(s.tree.excerpt(object))
-	if err == nil {
-		// PruneDefaults edits the values, which structural shares with the CRD.
-		structural = structural.DeepCopy()
-		err = defaulting.PruneDefaults(structural)
-	}
+	structural, err := s.compile(object).withPrunedDefaults()
 	if err != nil {
 		return nil, field.ErrorList{field.InternalError(nil, err)}
 	}

@@ -22,7 +22,7 @@ import (
 type write struct {
 	previous, object Object
 	changes          *common.CorrelatedObject
-	props            *apiextensions.JSONSchemaProps
+	schema           *compiled
 	structural       *schema.Structural
 	scale            apiextensions.CustomResourceSubresourceScale
 }
@@ -35,9 +35,9 @@ var blocking = []field.ErrorType{
 // validate calls Kubernetes' validators in the order of its registry strategy.
 // That package itself would link in the whole server.
 func (e *Endpoint) validate(previous, object Object, validateValues func(*write) field.ErrorList) (errs, masked field.ErrorList) {
-	w := &write{previous: previous, object: object, props: e.own.tree.excerpt(previous, object), scale: e.scale}
+	w := &write{previous: previous, object: object, schema: e.own.compile(previous, object), scale: e.scale}
 	var err error
-	if w.structural, err = schema.NewStructural(w.props); err != nil {
+	if w.structural, err = w.schema.structural(); err != nil {
 		return field.ErrorList{field.InternalError(nil, err)}, nil
 	}
 	if previous != nil {
@@ -48,7 +48,7 @@ func (e *Endpoint) validate(previous, object Object, validateValues func(*write)
 	if len(listtype.ValidateListSetsAndMaps(nil, w.structural, previous)) == 0 {
 		errs = append(errs, listtype.ValidateListSetsAndMaps(nil, w.structural, object)...)
 	}
-	refusals, _ := e.own.tree.validatorFor(w.structural, object).Validate(context.Background(), nil, w.structural, object, previous,
+	refusals, _ := w.schema.rules(w.structural, object).Validate(context.Background(), nil, w.structural, object, previous,
 		celconfig.RuntimeCELCostBudget, cel.WithRatcheting(w.changes))
 	if slices.ContainsFunc(errs, func(err *field.Error) bool { return slices.Contains(blocking, err.Type) }) {
 		return errs, refusals
@@ -62,7 +62,7 @@ func (w *write) validateWhole() (errs field.ErrorList) {
 	for _, problem := range metavalidation.NameIsDNSSubdomain(name, false) {
 		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), name, problem))
 	}
-	return slices.Concat(errs, validateValue(nil, w.props, w.previous, w.object, w.changes),
+	return slices.Concat(errs, validateValue(nil, w.schema.validator, w.previous, w.object, w.changes),
 		replicaErrors(w.object, w.scale.SpecReplicasPath), objectmeta.Validate(context.Background(), nil, w.object, w.structural, false))
 }
 
@@ -72,12 +72,12 @@ func (w *write) validateStatus() field.ErrorList {
 	if !ok {
 		return nil
 	}
-	return validateValue(field.NewPath("status"), new(w.props.Properties["status"]), w.previous["status"], status, w.changes.Key("status"))
+	return validateValue(field.NewPath("status"), w.schema.statusValidator, w.previous["status"], status, w.changes.Key("status"))
 }
 
 // validateValue forgives what is unchanged, unless changes is nil.
-func validateValue(path *field.Path, props *apiextensions.JSONSchemaProps, previous, value any, changes *common.CorrelatedObject) field.ErrorList {
-	validator, _, err := validation.NewSchemaValidator(props)
+func validateValue(path *field.Path, compile func() (validation.SchemaValidator, error), previous, value any, changes *common.CorrelatedObject) field.ErrorList {
+	validator, err := compile()
 	switch {
 	case err != nil:
 		return field.ErrorList{field.InternalError(path, err)}

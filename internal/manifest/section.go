@@ -15,10 +15,14 @@ type section struct {
 
 // splitSections returns the sections that may hold a CRD.
 func splitSections(text string) []section {
+	return sectionsWhere(text, mayHoldCRD)
+}
+
+func sectionsWhere(text string, isWanted func(text string) bool) []section {
 	var sections []section
 	var start, startLine, end, number int
 	flush := func() {
-		if mayHoldCRD(text[start:end]) {
+		if isWanted(text[start:end]) {
 			sections = append(sections, section{text: text[start:end], offset: startLine})
 		}
 	}
