@@ -75,10 +75,8 @@ func areFolders(oldPath, newPath string) (bool, error) {
 // nameOldFile gives the old file its name back, after it went by the new one's to be paired with it.
 func nameOldFile(findings []finding.Finding, name string) {
 	for i := range findings {
-		if f := &findings[i]; f.OnOldSide {
-			f.File = name
-		} else if f.OldLine > 0 {
-			f.OldFile = name
+		if f := &findings[i]; f.Old.Line > 0 {
+			f.Old.File = name
 		}
 	}
 }

@@ -5,39 +5,38 @@ import (
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
-// Kind is a sort of difference. Each is the name of the rule that reports it.
-type Kind string
+// Kind is a sort of difference. One rule reports each.
+type Kind int
 
-// The breaks.
+// The kinds of difference.
 const (
-	FieldRemoved            Kind = "field-removed"
-	UnknownFieldsPruned     Kind = "unknown-fields-pruned"
-	KeptFieldRestricted     Kind = "kept-field-restricted"
-	TypeChanged             Kind = "type-changed"
-	RequiredAdded           Kind = "required-added"
-	EnumNarrowed            Kind = "enum-narrowed"
-	BoundTightened          Kind = "bound-tightened"
-	PatternNarrowed         Kind = "pattern-narrowed"
-	FormatNarrowed          Kind = "format-narrowed"
-	NullableChanged         Kind = "nullable-changed"
-	DefaultChanged          Kind = "default-changed"
-	DuplicatesRefused       Kind = "duplicates-refused"
-	EmbeddedResourceAdded   Kind = "embedded-resource-added"
-	CombinatorNarrowed      Kind = "combinator-narrowed"
-	CELRuleTightened        Kind = "cel-rule-tightened"
-	TransitionRuleTightened Kind = "transition-rule-tightened"
-	SubresourceAdded        Kind = "subresource-added"
-	StorageChangesObjects   Kind = "storage-changes-objects"
-	MergeStrategyChanged    Kind = "merge-strategy-changed"
-	ChangeUndecided         Kind = "change-undecided"
-)
+	FieldRemoved Kind = iota + 1
+	UnknownFieldsPruned
+	KeptFieldRestricted
+	TypeChanged
+	RequiredAdded
+	EnumNarrowed
+	BoundTightened
+	PatternNarrowed
+	FormatNarrowed
+	NullableChanged
+	DefaultChanged
+	DuplicatesRefused
+	EmbeddedResourceAdded
+	CombinatorNarrowed
+	CELRuleTightened
+	TransitionRuleTightened
+	SubresourceAdded
+	StorageChangesObjects
+	MergeStrategyChanged
+	ChangeUndecided
 
-// The differences that break nobody, but are worth knowing of.
-const (
-	RequiredWithDefault     Kind = "required-with-default"
-	NewFieldDefaulted       Kind = "new-field-defaulted"
-	FormatIgnored           Kind = "format-ignored"
-	StoragePrunesNewVersion Kind = "storage-prunes-new-version"
+	// These break nobody, but are worth knowing of.
+
+	RequiredWithDefault
+	NewFieldDefaulted
+	FormatIgnored
+	StoragePrunesNewVersion
 )
 
 // Difference is one way in which the new CRD treats the objects of a version differently.

@@ -66,7 +66,7 @@ func TestWhatIsCalledSafeHurtsNoObject(t *testing.T) {
 			broken++
 		case len(found) > 0:
 			unproven++
-			t.Logf("seed %d: no witness for %s %s %s\nfrom %s\nto   %s", seed, found[0].Kind, found[0].Field, found[0].Message, show(from), show(to))
+			t.Logf("seed %d: no witness for %s %s\nfrom %s\nto   %s", seed, found[0].Field, found[0].Message, show(from), show(to))
 		default:
 			safe++
 			accepted, harm := lookForHarm(d, before, after, from)

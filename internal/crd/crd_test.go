@@ -103,8 +103,8 @@ func TestPathsAreNamedAsFieldsOfTheResource(t *testing.T) {
 		"spec.versions.1.served": "v2 .spec.versions[*].served",
 		"spec.scope":             " .spec.scope",
 	} {
-		field := c.Places(path(dotted))[0]
-		expect(t, dotted, field.Version+" "+field.Field, want)
+		field := c.FieldsAt(path(dotted))[0]
+		expect(t, dotted, field.Version+" "+field.Name, want)
 	}
 }
 

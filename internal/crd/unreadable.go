@@ -17,7 +17,7 @@ func (c *CRD) Unreadable() []manifest.Path {
 
 // BearsOnObjects reports whether a part of the document has a say in which objects are accepted, and how they are stored.
 func (c *CRD) BearsOnObjects(path manifest.Path) bool {
-	if node := c.Places(path)[0].Node; node != nil {
+	if node := c.FieldsAt(path)[0].Node; node != nil {
 		return len(path) == len(node) || !slices.Contains([]string{"description", "title", "example", "externalDocs"}, path[len(node)])
 	}
 	return Within(path, manifest.Path{"spec"}) && !Within(path, manifest.Path{"spec", "conversion"})

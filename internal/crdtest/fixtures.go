@@ -17,8 +17,8 @@ type Pair struct {
 // Case is a folder of testdata/cases.
 type Case struct {
 	Pair
-	Folder                string
-	Verdict, Effect, Path string
+	Folder                      string
+	Verdict, Rule, Effect, Path string
 }
 
 // Cases returns the labelled cases.

@@ -65,19 +65,13 @@ type Edit struct {
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Category Category `json:"category"`
+	// Severity is empty until policy has weighed the finding.
 	Severity Severity `json:"severity"`
 
-	File string `json:"file"`
-	// Line is in the new file. For a removal it is the nearest surviving parent's.
-	Line int `json:"line"`
-	// OldLine is where a removed thing stood. OldFile is set when that was another file.
-	OldLine int    `json:"old_line,omitempty"`
-	OldFile string `json:"old_file,omitempty"`
-	// OnOldSide says that nothing survives to point at, so Line and Source are the old file's.
-	OnOldSide bool `json:"-"`
-	// Source is the text of Line, and OldSource that of OldLine.
-	Source    string `json:"-"`
-	OldSource string `json:"-"`
+	// New is the line in the new file. For a removal it is the nearest surviving parent's, and nowhere if nothing survives.
+	New Location `json:"-"`
+	// Old is where a removed thing stood.
+	Old Location `json:"-"`
 
 	CRD     string `json:"crd,omitempty"`
 	Version string `json:"version,omitempty"`
@@ -94,12 +88,16 @@ type Finding struct {
 	Proof   Proof    `json:"proof,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 
+	// The next three are the reasons for which policy may weigh a finding less.
+
+	// OldSideUnreadable marks a fault that the old side may have had too.
+	OldSideUnreadable bool `json:"-"`
 	// Preexisting marks a fault that the old side had too.
 	Preexisting bool `json:"preexisting,omitempty"`
 	// Unreleased names the last release, when the change is no break against it.
 	Unreleased string `json:"unreleased_since,omitempty"`
 	// Reason is why an accepted finding was accepted.
 	Reason string `json:"reason,omitempty"`
-	// Fix mends the fault in File, where whole lines can.
+	// Fix mends the fault in the new file, where whole lines can.
 	Fix *Edit `json:"-"`
 }

@@ -52,8 +52,7 @@ func (r *run) compare(c *comparison, before, after *manifest.Document) {
 		c.attribute(&c.findings[i])
 	}
 	if c.oldProblem != nil {
-		c.findings = append(c.findings, rules.OldSideUnreadable.AtName(after,
-			fmt.Sprintf("not compared with its old side, whose line %d cannot be read: %s", c.oldProblem.Line, c.oldProblem.Message)))
+		c.findings = append(c.findings, rules.NotCompared(after, *c.oldProblem))
 	}
 }
 
@@ -63,20 +62,18 @@ func isAboutChange(f finding.Finding) bool {
 
 // attribute fits a finding to the files that it came from.
 func (c *comparison) attribute(f *finding.Finding) {
-	if f.OnOldSide {
-		f.File = c.old.file.Path
+	if f.OnOldSide() {
+		f.Old.File = c.old.file.Path
 		return
 	}
-	f.File = c.either().file.Path
-	if c.old != nil && c.old.file.Path != f.File && (f.OldLine > 0 || c.survivor) {
-		f.OldFile = c.old.file.Path
+	f.New.File = c.either().file.Path
+	if f.Old.Line > 0 || c.survivor && c.old.file.Path != f.New.File {
+		f.Old.File = c.old.file.Path
 	}
 	if c.survivor {
 		f.Help = fmt.Sprintf("this is the closest copy left of the one deleted from %s; restore that, or %s", c.old.file.Path, f.Help)
 	}
-	if c.oldProblem != nil {
-		f.Severity = f.Severity.AtMost(finding.Warning)
-	}
+	f.OldSideUnreadable = f.OldSideUnreadable || c.oldProblem != nil
 }
 
 // checkKey is equal for pairs whose findings differ only in the file's name.
@@ -103,7 +100,9 @@ func (r *run) checkOnce(p pair, documents rules.Pair) []finding.Finding {
 	once, _ := r.checked.LoadOrStore(key, sync.OnceValue(func() []finding.Finding {
 		findings, err := r.checkSafely(documents)
 		if failure, ok := asFailure(err, p.either().file.Path); ok {
-			failure.CRD, failure.OnOldSide = p.either().name, p.new == nil
+			if failure.CRD = p.either().name; p.new == nil {
+				failure.New, failure.Old = finding.Location{}, failure.New
+			}
 			return []finding.Finding{failure}
 		}
 		return findings

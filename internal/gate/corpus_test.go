@@ -49,8 +49,8 @@ func TestWildFiles(t *testing.T) {
 				t.Errorf("got %d CRDs, want %d", result.CRDs, want)
 			}
 			for _, f := range result.Findings {
-				if f.Category == finding.Unchecked || f.Category == finding.Invalid && !slices.Contains(trulyInvalid[name], f.Line) {
-					t.Errorf("line %d: %s: %s", f.Line, f.Rule, f.Message)
+				if f.Category == finding.Unchecked || f.Category == finding.Invalid && !slices.Contains(trulyInvalid[name], f.At().Line) {
+					t.Errorf("line %d: %s: %s", f.At().Line, f.Rule, f.Message)
 				}
 			}
 		})
@@ -80,7 +80,7 @@ func TestHistory(t *testing.T) {
 			mayBreak := slices.ContainsFunc(kinds, func(kind string) bool { return !isHarmless(kind) })
 			for _, f := range result.Findings {
 				if f.Rule == rules.CheckFailed.Name || f.Rule == rules.FileUnreadable.Name || isBreak(f) && !mayBreak {
-					t.Errorf("%s:%d: %s: %s", f.File, f.Line, f.Rule, f.Message)
+					t.Errorf("%s:%d: %s: %s", f.At().File, f.At().Line, f.Rule, f.Message)
 				}
 			}
 		})

@@ -177,7 +177,7 @@ func expectFindings(t *testing.T, result *finding.Result, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range result.Findings {
-		got = append(got, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.File))
+		got = append(got, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.At().File))
 	}
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("findings (-want +got):\n%s\n%+v", diff, result.Findings)

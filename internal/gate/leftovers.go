@@ -81,7 +81,7 @@ func (r *run) settleInPlace(unmoved []*place) (gone []*place) {
 		case !isUnmoved[d.place]:
 		case d.madePartial != nil:
 			r.comparisons = append(r.comparisons, &comparison{pair: pair{old: d.place}, findings: []finding.Finding{*d.madePartial}})
-			r.result.Skipped = slices.DeleteFunc(r.result.Skipped, func(s finding.Skipped) bool { return s.File == d.madePartial.File })
+			r.result.Skipped = slices.DeleteFunc(r.result.Skipped, func(s finding.Skipped) bool { return s.File == d.madePartial.New.File })
 		case d.obscured:
 			r.result.CRDs++
 		default:
@@ -116,11 +116,7 @@ func isInTemplates(p *place) bool {
 
 func leftTemplates(c *comparison, before, after *manifest.Document) finding.Finding {
 	if c.survivor {
-		found := rules.CRDLeftTemplates.AtName(before, "the CRD is deleted from the chart's templates, although "+after.File+" still has it")
-		found.OnOldSide, found.OldLine = true, found.Line
-		return found
+		return rules.DeletedFromTemplates(before, after)
 	}
-	found := rules.CRDLeftTemplates.AtName(after, "the CRD moved out of the chart's templates, from "+before.File)
-	found.OldFile = before.File
-	return found
+	return rules.MovedOutOfTemplates(before, after)
 }

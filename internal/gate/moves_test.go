@@ -103,7 +103,7 @@ func TestPrefixesFollowEachSide(t *testing.T) {
 		New: files{"b.yaml": narrow}, NewPrefix: "new",
 	})
 	expectFindings(t, result, "error field-removed new/b.yaml", "error crd-deleted old/g.yaml")
-	if len(result.Findings) > 0 && result.Findings[0].OldFile != "old/a.yaml" {
-		t.Errorf("got the old file %q", result.Findings[0].OldFile)
+	if len(result.Findings) > 0 && result.Findings[0].OtherFile() != "old/a.yaml" {
+		t.Errorf("got the old file %q", result.Findings[0].OtherFile())
 	}
 }

@@ -23,7 +23,7 @@ func catch(err *error) {
 // asFailure returns the finding for an error that was a panic.
 func asFailure(err error, path string) (finding.Finding, bool) {
 	if panicked, ok := errors.AsType[panicError](err); ok {
-		return rules.CheckFailed.Finding(path, 1, panicked.Error()), true
+		return rules.Failed(path, panicked.cause), true
 	}
 	return finding.Finding{}, false
 }

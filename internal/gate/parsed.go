@@ -47,10 +47,7 @@ func (c parsedChange) departures(gone []*place) []departure {
 		departures[i] = departure{place: p, obscured: len(c.after.Problems) > 0}
 		isRemnant := func(partial manifest.Partial) bool { return partial.Name == p.name || partial.Name == "" }
 		if at := slices.IndexFunc(c.after.Partials, isRemnant); at >= 0 && !slices.ContainsFunc(c.before.Partials, isRemnant) {
-			remnant := c.after.Partials[at]
-			found := rules.CRDMadePartial.Finding(c.new.Path, remnant.Line, "the CRD is no longer whole: it needs spec.names and spec.versions")
-			found.CRD, found.Source = p.name, remnant.Source
-			departures[i].madePartial = &found
+			departures[i].madePartial = new(rules.MadePartial(p.name, c.new.Path, c.after.Partials[at]))
 		}
 	}
 	return departures
@@ -59,18 +56,14 @@ func (c parsedChange) departures(gone []*place) []departure {
 // unreadable reports the parts of the file that cannot be read.
 func (r *run) unreadable(c parsedChange, lostCRDs bool) []finding.Finding {
 	if c.isMended() && len(c.after.Documents) == 0 && len(c.after.Problems) == 0 && !r.new.hashes[c.old.Hash] {
-		problem := c.before.Problems[0]
-		found := rules.OldSideUnreadable.Finding(c.old.Path, problem.Line, "a CRD may be deleted, but the old file cannot be read: "+problem.Message)
-		found.OnOldSide, found.Source = true, problem.Source
-		return []finding.Finding{found}
+		return []finding.Finding{rules.MayBeDeleted(c.old.Path, c.before.Problems[0])}
 	}
 	var findings []finding.Finding
 	for _, problem := range c.after.Problems {
-		found := rules.FileUnreadable.Finding(c.new.Path, problem.Line, problem.Message)
-		found.Source = problem.Source
+		found := rules.Unreadable(c.new.Path, problem)
 		isMoved := c.old == nil && r.old.hashes[c.new.Hash]
 		if isMoved || !lostCRDs && len(c.before.Problems) >= len(c.after.Problems) {
-			found.Preexisting, found.Severity = true, finding.Warning
+			found.Preexisting = true
 		}
 		findings = append(findings, found)
 	}

@@ -97,7 +97,7 @@ func (r *run) soften(c *comparison, againstRelease []finding.Finding) {
 	for i := range c.findings {
 		f := &c.findings[i]
 		if isBreak(*f) && !slices.ContainsFunc(againstRelease, func(other finding.Finding) bool { return isSameBreak(*f, other) }) {
-			f.Unreleased, f.Severity = r.ReleaseName, finding.Notice
+			f.Unreleased = r.ReleaseName
 		}
 	}
 }

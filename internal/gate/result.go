@@ -29,12 +29,8 @@ func (r *run) conclude() *finding.Result {
 	for i := range result.Findings {
 		r.addPrefixes(&result.Findings[i])
 	}
-	slices.SortFunc(result.Findings, compareFindings)
-	// A copy that outlives others is compared with each of them, and may be with its own past too.
-	result.Findings = slices.CompactFunc(result.Findings, func(a, b finding.Finding) bool { return compareFaults(a, b) == 0 })
-
 	r.Policy.Apply(&result)
-	slices.SortFunc(result.Findings, compareFindings)
+	result.Findings, result.Accepted = sortedOnce(result.Findings), sortedOnce(result.Accepted)
 
 	result.Skipped = append([]finding.Skipped{}, result.Skipped...)
 	for i := range result.Skipped {
@@ -46,15 +42,19 @@ func (r *run) conclude() *finding.Result {
 	return &result
 }
 
+// sortedOnce keeps the worst report of each fault. A copy that outlives others is compared with each of them, and may be with its own past too.
+func sortedOnce(findings []finding.Finding) []finding.Finding {
+	slices.SortFunc(findings, compareFindings)
+	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return compareFaults(a, b) == 0 })
+}
+
 func (r *run) addPrefixes(f *finding.Finding) {
-	if f.OnOldSide {
-		f.File = prefixed(r.OldPrefix, f.File)
-		return
+	if f.Old.File != "" {
+		f.Old.File = prefixed(r.OldPrefix, f.Old.File)
 	}
-	if f.OldFile != "" || f.OldLine > 0 && r.OldPrefix != r.NewPrefix {
-		f.OldFile = prefixed(r.OldPrefix, cmp.Or(f.OldFile, f.File))
+	if f.New.File != "" {
+		f.New.File = prefixed(r.NewPrefix, f.New.File)
 	}
-	f.File = prefixed(r.NewPrefix, f.File)
 }
 
 // prefixed leaves a name without a prefix exactly as the user typed it.
@@ -70,15 +70,15 @@ func compareFindings(a, b finding.Finding) int {
 	return cmp.Or(
 		compareFaults(a, b),
 		cmp.Compare(b.Severity.Rank(), a.Severity.Rank()),
-		strings.Compare(a.OldFile, b.OldFile),
-		cmp.Compare(a.OldLine, b.OldLine),
+		strings.Compare(a.OtherFile(), b.OtherFile()),
+		cmp.Compare(a.Old.Line, b.Old.Line),
 	)
 }
 
 func compareFaults(a, b finding.Finding) int {
 	return cmp.Or(
-		strings.Compare(a.File, b.File),
-		cmp.Compare(a.Line, b.Line),
+		strings.Compare(a.At().File, b.At().File),
+		cmp.Compare(a.At().Line, b.At().Line),
 		strings.Compare(a.CRD, b.CRD),
 		strings.Compare(a.Version, b.Version),
 		strings.Compare(a.Path, b.Path),

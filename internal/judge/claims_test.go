@@ -87,7 +87,7 @@ func realBreaks(t *testing.T) (breaks []realBreak) {
 }
 
 func findV1(parsed map[string]*manifest.File, tree string, f finding.Finding) *manifest.Document {
-	path := filepath.Join(tree, f.File)
+	path := filepath.Join(tree, f.At().File)
 	if parsed[path] == nil {
 		data, _ := os.ReadFile(path) // a side without the file has no document
 		parsed[path] = manifest.Parse(path, data)

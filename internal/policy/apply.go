@@ -67,9 +67,7 @@ func (p *Policy) unusedEntries(findings []finding.Finding) []finding.Finding {
 	var unused []finding.Finding
 	for _, e := range p.entries {
 		if !p.acceptsAny(e, findings) {
-			f := rules.AcceptUnused.Finding(p.file, e.line, fmt.Sprintf("the accept entry for %s matches no finding", e.selector))
-			f.Source = e.source
-			unused = append(unused, f)
+			unused = append(unused, rules.UnusedEntry(finding.Location{File: p.file, Line: e.line, Text: e.source}, e.String()))
 		}
 	}
 	return unused

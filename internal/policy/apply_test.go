@@ -8,8 +8,12 @@ import (
 )
 
 var removal = finding.Finding{
-	Rule: "field-removed", Category: finding.Breaking, Severity: finding.Error, Proof: finding.ByWitness,
-	File: "crds/experimental/a.yaml", CRD: "backups.example.com", Version: "v1alpha1", Path: ".spec.ports[*].name",
+	Rule: "field-removed", Category: finding.Breaking, Proof: finding.ByWitness,
+	New: finding.Location{File: "crds/experimental/a.yaml"}, CRD: "backups.example.com", Version: "v1alpha1", Path: ".spec.ports[*].name",
+}
+
+var ruleOfSeverity = map[finding.Severity]string{
+	finding.Error: "field-removed", finding.Warning: "client-name-changed", finding.Notice: "new-field-defaulted",
 }
 
 func with(change func(*finding.Finding)) finding.Finding {
@@ -26,11 +30,12 @@ func apply(policy *Policy, findings ...finding.Finding) *finding.Result {
 
 func TestSeverities(t *testing.T) {
 	var (
-		notice      = with(func(f *finding.Finding) { f.Severity = finding.Notice })
-		preexisting = with(func(f *finding.Finding) { f.Severity, f.Preexisting = finding.Warning, true })
+		notice      = with(func(f *finding.Finding) { f.Rule = "new-field-defaulted" })
+		preexisting = with(func(f *finding.Finding) { f.Preexisting = true })
+		uncompared  = with(func(f *finding.Finding) { f.OldSideUnreadable = true })
 		unreleased  = with(func(f *finding.Finding) { f.Unreleased = "v1.0.0" })
 		undecided   = with(func(f *finding.Finding) {
-			f.Rule, f.Severity, f.Proof = "change-undecided", finding.Warning, finding.Undecided
+			f.Rule, f.Proof = "change-undecided", finding.Undecided
 		})
 	)
 	for _, test := range []struct {
@@ -40,7 +45,9 @@ func TestSeverities(t *testing.T) {
 	}{
 		{"", removal, finding.Error},
 		{"rules: {field-removed: off}", removal, off},
-		{"rules: {field-removed: error}", notice, finding.Error},
+		{"", preexisting, finding.Warning},
+		{"", uncompared, finding.Warning},
+		{"rules: {new-field-defaulted: error}", notice, finding.Error},
 		{"rules: {field-removed: error}", preexisting, finding.Warning},
 		{"rules: {field-removed: error}", unreleased, finding.Notice},
 		{"rules: {change-undecided: error}", undecided, finding.Error},
@@ -63,7 +70,7 @@ func TestSeverities(t *testing.T) {
 			got = result.Findings[0].Severity
 		}
 		if got != test.want {
-			t.Errorf("%q on a %s: got %s, want %s", test.config, test.finding.Severity, got, test.want)
+			t.Errorf("%q on a %s: got %s, want %s", test.config, test.finding.Rule, got, test.want)
 		}
 	}
 }
@@ -71,7 +78,7 @@ func TestSeverities(t *testing.T) {
 func TestVerdict(t *testing.T) {
 	for failOn, wantFailing := range map[string]string{"error": "error", "warning": "error warning", "never": ""} {
 		for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Notice} {
-			result := apply(single(t, "fail-on: "+failOn), with(func(f *finding.Finding) { f.Severity = severity }))
+			result := apply(single(t, "fail-on: "+failOn), with(func(f *finding.Finding) { f.Rule = ruleOfSeverity[severity] }))
 			if (result.Verdict == finding.Fail) != strings.Contains(wantFailing, string(severity)) {
 				t.Errorf("fail-on %s with a %s: %s", failOn, severity, result.Verdict)
 			}
@@ -101,7 +108,7 @@ func TestAcceptEntries(t *testing.T) {
 			}
 			continue
 		}
-		if len(result.Findings) != 2 || result.Findings[1].Rule != "accept-unused" || result.Findings[1].Line != 2 || result.Verdict != finding.Fail {
+		if len(result.Findings) != 2 || result.Findings[1].Rule != "accept-unused" || result.Findings[1].At().Line != 2 || result.Verdict != finding.Fail {
 			t.Errorf("%s: want the finding and an unused entry: %+v", test.entry, result)
 		}
 	}

@@ -1,22 +1,15 @@
 package policy
 
 import (
-	"bytes"
-	"flag"
 	"os"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
-
-	"github.com/crdgate/crdgate/internal/rules"
 )
 
 const schemaFile = "../../docs/crdgate.schema.json"
-
-var update = flag.Bool("update", false, "rewrite the list of rules in the JSON Schema")
 
 func readFile(t *testing.T, name string) []byte {
 	t.Helper()
@@ -25,19 +18,6 @@ func readFile(t *testing.T, name string) []byte {
 		t.Fatal(err)
 	}
 	return content
-}
-
-func TestSchemaListsEveryRule(t *testing.T) {
-	schema := readFile(t, schemaFile)
-	list := "\n        \"" + strings.Join(rules.Names(), "\",\n        \"") + "\"\n      "
-	want := regexp.MustCompile(`("rule": \{\n.*\n *"enum": \[)[^\]]*`).ReplaceAll(schema, []byte("${1}"+list))
-	if *update {
-		if err := os.WriteFile(schemaFile, want, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if !bytes.Equal(schema, want) || !bytes.Contains(schema, []byte(list)) {
-		t.Errorf("%s is stale: run go test ./internal/policy -update", schemaFile)
-	}
 }
 
 func TestSchemaAndParserAgree(t *testing.T) {

@@ -54,7 +54,7 @@ func (p *Policy) selects(s selector, f *finding.Finding) bool {
 	return (s.rule == "" || s.rule == f.Rule) &&
 		(s.crd == "" || s.crd.matches(f.CRD)) &&
 		(s.version == "" || s.version.matches(f.Version)) &&
-		(s.file == "" || slices.ContainsFunc(p.names(f.File), s.file.covers)) &&
+		(s.file == "" || slices.ContainsFunc(p.names(f.At().File), s.file.covers)) &&
 		(s.path == "" || s.path.matches(f.Path))
 }
 

@@ -1,6 +1,9 @@
 package policy
 
-import "github.com/crdgate/crdgate/internal/finding"
+import (
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
+)
 
 // off is the configured severity of findings that are not to be reported. It ranks below every other.
 const off finding.Severity = "off"
@@ -14,7 +17,7 @@ type override struct {
 
 // severityOf returns a finding's severity under the policy.
 func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
-	severity := f.Severity
+	severity := defaultSeverity(f)
 	for _, o := range p.overrides {
 		if !p.selects(o.selector, f) || (o.category != "" && o.category != f.Category) {
 			continue
@@ -29,6 +32,18 @@ func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
 	case f.Unreleased != "":
 		return severity.AtMost(finding.Notice)
 	case f.Preexisting:
+		return severity.AtMost(finding.Warning)
+	}
+	return severity
+}
+
+// defaultSeverity is the rule's, less what the stages recorded in the finding's favour.
+func defaultSeverity(f *finding.Finding) finding.Severity {
+	severity := finding.Error
+	if rule, ok := rules.Lookup(f.Rule); ok {
+		severity = rule.Severity
+	}
+	if f.OldSideUnreadable {
 		return severity.AtMost(finding.Warning)
 	}
 	return severity

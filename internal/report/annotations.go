@@ -40,10 +40,10 @@ func Annotations(w io.Writer, result *finding.Result) error {
 }
 
 func annotation(g *Group) *githubactions.Command {
-	properties := githubactions.CommandProperties{"title": "crdgate: " + g.Rule, "file": LogLine(g.File)}
+	properties := githubactions.CommandProperties{"title": "crdgate: " + g.Rule, "file": LogLine(g.At().File)}
 	// A line of the old file would mark something else in the new one.
-	if g.Line > 0 && !g.OnOldSide {
-		properties["line"] = strconv.Itoa(g.Line)
+	if g.At().Line > 0 && !g.OnOldSide() {
+		properties["line"] = strconv.Itoa(g.At().Line)
 	}
 	// The log shows the message alone, so it has to name the place.
 	lines := []string{oneLine(g)}

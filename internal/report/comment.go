@@ -53,7 +53,7 @@ func alsoIn(g *Group) string {
 			places = append(places, count(len(g.Others)-i, "more place"))
 			break
 		}
-		places = append(places, Code(g.Others[i].File)+parenthesis(Code(g.Others[i].Version)))
+		places = append(places, Code(g.Others[i].At().File)+parenthesis(Code(g.Others[i].Version)))
 	}
 	if places == nil {
 		return ""

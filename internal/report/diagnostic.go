@@ -23,7 +23,7 @@ type diagnosticWriter struct {
 
 // diagnostic writes a group in full, but for advice that the previous one has just given.
 func (t *textWriter) diagnostic(g, previous *Group) {
-	d := diagnosticWriter{t, g, strings.Repeat(" ", len(strconv.Itoa(max(g.Line, g.OldLine))))}
+	d := diagnosticWriter{t, g, strings.Repeat(" ", len(strconv.Itoa(max(g.At().Line, g.Old.Line))))}
 	d.line("%s: %s", d.label(g), d.paint(bold, sentence(headline(&g.Finding))))
 	d.line("%s%s %s", d.gutter, d.paint(blue, "-->"), sentence(place(&g.Finding, g.CRD, g.Version)))
 	d.snippet()
@@ -50,24 +50,24 @@ func (t *textWriter) diagnostic(g, previous *Group) {
 // snippet shows the finding's line and, for a removal, the line that went.
 func (d diagnosticWriter) snippet() {
 	g := d.group
-	removal := g.OldSource != "" && !g.OnOldSide
-	if g.Source == "" && !removal {
+	removal := g.Old.Text != "" && !g.OnOldSide()
+	if g.At().Text == "" && !removal {
 		return
 	}
 	d.line("%s %s", d.gutter, d.paint(blue, "|"))
 	if !removal {
-		d.underline(d.source(g.Line, "|", g.Source), "")
+		d.underline(d.source(g.At().Line, "|", g.At().Text), "")
 		return
 	}
-	if isEdit(g.OldSource, g.Source) {
-		d.source(g.OldLine, "-", g.OldSource)
-		d.underline(d.source(g.Line, "+", g.Source), "")
+	if isEdit(g.Old.Text, g.At().Text) {
+		d.source(g.Old.Line, "-", g.Old.Text)
+		d.underline(d.source(g.At().Line, "+", g.At().Text), "")
 		return
 	}
-	if g.Source != "" {
-		d.source(g.Line, "|", g.Source)
+	if g.At().Text != "" {
+		d.source(g.At().Line, "|", g.At().Text)
 	}
-	d.underline(d.source(g.OldLine, "-", g.OldSource), " was here in "+sentence(cmp.Or(g.OldFile, "the old file")))
+	d.underline(d.source(g.Old.Line, "-", g.Old.Text), " was here in "+sentence(cmp.Or(g.OtherFile(), "the old file")))
 }
 
 // isEdit reports whether two lines give one key different values, as when a value leaves a list in brackets.

@@ -13,7 +13,7 @@ func backup(spec map[string]any) map[string]any {
 func narrowedEnum() finding.Finding {
 	return finding.Finding{
 		Rule: "enum-narrowed", Category: finding.Breaking, Severity: finding.Error,
-		File: "crds/backups.yaml", Line: 41, Source: "              enum: [hot, warm]",
+		New: finding.Location{File: "crds/backups.yaml", Line: 41, Text: "              enum: [hot, warm]"},
 		CRD: "backups.example.com", Version: "v1", Path: ".spec.tier",
 		Message: `no longer accepts "cold"`, Impact: "manifests that use the value are refused", Help: "keep the value until a new API version",
 		Proof: finding.ByWitness,
@@ -27,7 +27,7 @@ func narrowedEnum() finding.Finding {
 // mixedResult has one of everything that a format can show.
 func mixedResult() *finding.Result {
 	chartCopy := narrowedEnum()
-	chartCopy.File, chartCopy.Line = "chart/crds/backups.yaml", 45
+	chartCopy.New.File, chartCopy.New.Line = "chart/crds/backups.yaml", 45
 	accepted := narrowedEnum()
 	accepted.Path, accepted.Message, accepted.Reason = ".spec.zone", `no longer accepts "east"`, "the region was closed"
 	return &finding.Result{
@@ -35,22 +35,23 @@ func mixedResult() *finding.Result {
 		Findings: []finding.Finding{
 			{
 				Rule: "field-removed", Category: finding.Breaking, Severity: finding.Notice, Unreleased: "v1.4.0",
-				File: "crds/backups.yaml", Line: 30, Source: "  properties:", OldLine: 102, OldSource: "    size:",
+				New: finding.Location{File: "crds/backups.yaml", Line: 30, Text: "  properties:"},
+				Old: finding.Location{File: "crds/backups.yaml", Line: 102, Text: "    size:"},
 				CRD: "backups.example.com", Version: "v1", Path: ".spec.size", Message: "was removed", Proof: finding.BySchema,
 			},
 			narrowedEnum(), chartCopy,
 			{
 				Rule: "change-undecided", Category: finding.Breaking, Severity: finding.Warning,
-				File: "crds/restores.yaml", Line: 9, Source: "  - rule: self.a.isSorted()",
+				New: finding.Location{File: "crds/restores.yaml", Line: 9, Text: "  - rule: self.a.isSorted()"},
 				CRD: "restores.example.com", Version: "v1", Path: ".spec", Message: "has a new rule that may refuse objects", Proof: finding.Undecided,
 			},
 			{
 				Rule: "file-unreadable", Category: finding.Unchecked, Severity: finding.Warning, Preexisting: true,
-				File: "crds/broken.yaml", Message: "cannot be read",
+				New: finding.Location{File: "crds/broken.yaml"}, Message: "cannot be read",
 			},
 			{
-				Rule: "field-removed", Category: finding.Breaking, Severity: finding.Error, OnOldSide: true,
-				File: "crds/plans.yaml", Line: 7, Source: "  mode:", CRD: "plans.example.com", Path: ".spec.mode", Message: "was removed",
+				Rule: "field-removed", Category: finding.Breaking, Severity: finding.Error,
+				Old: finding.Location{File: "crds/plans.yaml", Line: 7, Text: "  mode:"}, CRD: "plans.example.com", Path: ".spec.mode", Message: "was removed",
 				Proof: finding.ByWitness,
 				Witness: &finding.Witness{
 					Effect: finding.UpdateRefused, Detail: "spec.mode: is immutable",
@@ -89,8 +90,9 @@ var awkwardTexts = []string{
 // resultHolding puts text everywhere that text from a pull request can get to.
 func resultHolding(text string) *finding.Result {
 	f := finding.Finding{
-		Rule: "enum-narrowed", Category: finding.Breaking, Severity: finding.Error, Line: 1, OldLine: 2,
-		File: text, OldFile: text, Source: text, OldSource: text, CRD: text, Version: text, Path: text,
+		Rule: "enum-narrowed", Category: finding.Breaking, Severity: finding.Error,
+		New: finding.Location{File: text, Line: 1, Text: text}, Old: finding.Location{File: "old" + text, Line: 2, Text: text},
+		CRD: text, Version: text, Path: text,
 		Message: text, Impact: text, Help: text, Unreleased: text,
 		Witness: &finding.Witness{Effect: finding.Rejected, Object: map[string]any{text: []any{text}}, Detail: text},
 	}

@@ -18,7 +18,7 @@ func findingList(groups []Group, room int) string {
 	var headings, items []string
 	members := map[string][]int{}
 	for i := range groups {
-		heading, item := "\n#### "+Code(cmp.Or(groups[i].CRD, groups[i].File))+"\n\n", findingItem(&groups[i])
+		heading, item := "\n#### "+Code(cmp.Or(groups[i].CRD, groups[i].At().File))+"\n\n", findingItem(&groups[i])
 		cost, first := len(item), members[heading] == nil
 		if first {
 			cost += len(heading)
@@ -60,7 +60,7 @@ func whereabouts(g *Group) string {
 	places := []string{Code(place(&g.Finding, g.Version))}
 	for _, other := range otherPlaces(g) {
 		// A further version in the same file needs only its line.
-		if line, sameFile := strings.CutPrefix(other, g.File+":"); sameFile {
+		if line, sameFile := strings.CutPrefix(other, g.At().File+":"); sameFile {
 			other = ":" + line
 		}
 		places = append(places, Code(other))

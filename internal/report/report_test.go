@@ -112,7 +112,7 @@ func TestVerdictLine(t *testing.T) {
 }
 
 func TestOldNoticesTakeLittleRoom(t *testing.T) {
-	stub := finding.Finding{Rule: "generator-stub", Severity: finding.Notice, File: "a.yaml", Line: 3, Path: ".status", Message: "is empty", Help: "upgrade", Preexisting: true}
+	stub := finding.Finding{Rule: "generator-stub", Severity: finding.Notice, New: finding.Location{File: "a.yaml", Line: 3}, Path: ".status", Message: "is empty", Help: "upgrade", Preexisting: true}
 	result := &finding.Result{Verdict: finding.Pass, CRDs: 1, Findings: []finding.Finding{stub}}
 	want := "notice[generator-stub]: a.yaml:3: .status is empty; already so before this change\npassed: 1 notice in 1 CRD\n"
 	if got := render(t, textWith(TextOptions{}), result); got != want {

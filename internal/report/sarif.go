@@ -28,7 +28,7 @@ func SARIF(w io.Writer, result *finding.Result) error {
 		converted := sarifResultOf(&f)
 		converted.RuleIndex = run.Tool.Driver.ruleIndex(f.Rule)
 		// No line and no wording goes into the fingerprint, so an alert outlives edits to either.
-		identity := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.File, f.CRD, f.Version, f.Path}, "\x00"))))
+		identity := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.At().File, f.CRD, f.Version, f.Path}, "\x00"))))
 		seen[identity]++
 		converted.PartialFingerprints = map[string]string{"crdgate/v1": fmt.Sprintf("%.32s:%d", identity, seen[identity])}
 		run.Results = append(run.Results, converted)
@@ -46,8 +46,8 @@ func sarifResultOf(f *finding.Finding) sarifResult {
 		Properties: sarifProperties{Category: f.Category, Proof: f.Proof, Witness: f.Witness},
 	}
 	location := &converted.Locations[0].PhysicalLocation
-	location.ArtifactLocation.URI = fileURI(f.File)
-	location.Region.StartLine = max(f.Line, 1)
+	location.ArtifactLocation.URI = fileURI(f.At().File)
+	location.Region.StartLine = max(f.At().Line, 1)
 	if f.Reason != "" {
 		// Not every consumer honours suppressions, and none should fail on an accepted finding.
 		converted.Level = sarifLevels[finding.Notice]

@@ -36,7 +36,7 @@ func TestSARIFResults(t *testing.T) {
 
 func TestSARIFFingerprintsAreStableAndDistinct(t *testing.T) {
 	moved := narrowedEnum()
-	moved.Line, moved.Message = 99, "reworded"
+	moved.New.Line, moved.Message = 99, "reworded"
 	before := sarifRunOf(t, &finding.Result{Findings: []finding.Finding{narrowedEnum()}}).Results
 	after := sarifRunOf(t, &finding.Result{Findings: []finding.Finding{moved, moved}}).Results
 	const key = "crdgate/v1"

@@ -111,7 +111,7 @@ func (t *textWriter) remarks(result *finding.Result) {
 // oneLine says what a group is about and where, as inert text.
 func oneLine(g *Group) string {
 	about := []string{g.CRD, g.Version}
-	if g.OnOldSide {
+	if g.OnOldSide() {
 		about = append(about, onOldSide)
 	}
 	if len(g.Others) > 0 {

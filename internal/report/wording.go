@@ -29,15 +29,15 @@ func headline(f *finding.Finding) string {
 }
 
 func position(f *finding.Finding) string {
-	if f.Line == 0 {
-		return f.File
+	if f.At().Line == 0 {
+		return f.At().File
 	}
-	return fmt.Sprintf("%s:%d", f.File, f.Line)
+	return fmt.Sprintf("%s:%d", f.At().File, f.At().Line)
 }
 
 // place names a finding's file and line, with the given names of what it is in.
 func place(f *finding.Finding, within ...string) string {
-	if f.OnOldSide {
+	if f.OnOldSide() {
 		within = append(within, onOldSide)
 	}
 	return position(f) + parenthesis(within...)

@@ -31,7 +31,7 @@ func (d *draft) lead() *finding.Finding {
 
 // files are those on whose diff the comment can be.
 func (d *draft) files() []string {
-	return []string{d.lead().File, cmp.Or(d.lead().OldFile, d.lead().File)}
+	return []string{d.lead().At().File, cmp.Or(d.lead().OtherFile(), d.lead().At().File)}
 }
 
 func (d *draft) fingerprints() []string {
@@ -64,16 +64,11 @@ func (d *draft) body(scope string, suggest bool) string {
 func (d *draft) place(scope string, changes diff) (github.Comment, bool) {
 	f := d.lead()
 	if d.fix != nil {
-		if anchor := changes.onNewLines(f.File, d.fix.First, d.fix.Last); anchor != nil {
+		if anchor := changes.onNewLines(f.At().File, d.fix.First, d.fix.Last); anchor != nil {
 			return github.Comment{Anchor: anchor, Body: d.body(scope, true)}, true
 		}
 	}
-	var anchor *github.Anchor
-	if f.OnOldSide {
-		anchor = changes.onOldLine(f.File, f.Line, f.Source)
-	} else {
-		anchor = cmp.Or(changes.onOldLine(cmp.Or(f.OldFile, f.File), f.OldLine, f.OldSource), changes.onNewLines(f.File, f.Line, f.Line))
-	}
+	anchor := cmp.Or(changes.onOldLine(f.Old.File, f.Old.Line, f.Old.Text), changes.onNewLines(f.New.File, f.New.Line, f.New.Line))
 	if anchor == nil {
 		return github.Comment{}, false
 	}

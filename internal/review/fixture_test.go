@@ -46,7 +46,7 @@ func lines(first, last int) string {
 
 func breakAt(line int, field string) finding.Finding {
 	return finding.Finding{
-		Rule: "type-changed", Category: finding.Breaking, Severity: finding.Error, File: file, Line: line,
+		Rule: "type-changed", Category: finding.Breaking, Severity: finding.Error, New: finding.Location{File: file, Line: line},
 		CRD: "widgets.example.com", Version: "v1", Path: ".spec." + field, Message: "has another type",
 	}
 }

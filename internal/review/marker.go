@@ -49,7 +49,7 @@ func parseMarker(body string) (text string, m marker, found bool) {
 func fingerprint(f *finding.Finding) string {
 	subject := f.CRD
 	if subject == "" {
-		subject = f.File
+		subject = f.At().File
 	}
 	return digest(f.Rule, subject, f.Version, f.Path)
 }

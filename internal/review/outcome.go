@@ -47,7 +47,7 @@ func outcomesOf(run *Run) outcomes {
 
 // hidesOthers reports whether a finding stands for a whole CRD that was deleted or could not be read.
 func hidesOthers(f finding.Finding) bool {
-	return f.OnOldSide || f.Category == finding.Unchecked && f.Severity == finding.Error
+	return f.OnOldSide() || f.Category == finding.Unchecked && f.Severity == finding.Error
 }
 
 func (o outcomes) of(fingerprints []string) outcome {

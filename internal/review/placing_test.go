@@ -13,8 +13,8 @@ import (
 func TestOnlyLinesOfTheDiffGetComments(t *testing.T) {
 	f := newFixture(t, lines(1, 30), lines(1, 9)+"changed\n"+lines(11, 19)+lines(21, 30))
 	removal, foreign := breakAt(2, "removed"), breakAt(2, "ofAnotherBase")
-	removal.OldLine, removal.OldSource = 20, "line 20"
-	foreign.OldLine, foreign.OldSource = 20, "other text"
+	removal.Old = finding.Location{File: file, Line: 20, Text: "line 20"}
+	foreign.Old = finding.Location{File: file, Line: 20, Text: "other text"}
 	f.publish(breakAt(10, "changed"), breakAt(13, "context"), breakAt(14, "outside"), removal, foreign)
 	f.wantThreads("RIGHT 10-10", "RIGHT 13-13", "LEFT 20-20")
 	if summary := f.Pull.Conversation[0].Body; !strings.Contains(summary, ".spec.outside") {
@@ -39,7 +39,7 @@ func TestAFileWithoutAPatchGetsNoComment(t *testing.T) {
 func TestCopiesShareOneCommentOnTheFirstThatTheDiffShows(t *testing.T) {
 	f := newFixture(t, "", lines(1, 9))
 	hidden, other := breakAt(1, "a"), breakAt(9, "a")
-	hidden.File, other.Version = "unchanged.yaml", "v2"
+	hidden.New.File, other.Version = "unchanged.yaml", "v2"
 	for range 2 {
 		f.publish(hidden, breakAt(5, "a"), other)
 		f.wantThreads("RIGHT 5-5")
@@ -80,7 +80,7 @@ func TestNoDiffLosesTheReview(t *testing.T) {
 		var findings []finding.Finding
 		for line := 1; line < 60; line += 5 {
 			removal := breakAt(line+3, fmt.Sprint("removed", line))
-			removal.OldLine = 1 + random.IntN(60)
+			removal.Old = finding.Location{File: file, Line: 1 + random.IntN(60)}
 			findings = append(findings, removal, removable(line, line+random.IntN(4), fmt.Sprint(line)))
 		}
 		f.publish(findings...)
@@ -118,7 +118,7 @@ func TestEachFileGetsItsOwnSuggestion(t *testing.T) {
 	f := newFixture(t, "", lines(1, 2))
 	f.Pull.Head = f.Repo.Commit(githubtest.Files{"copy.yaml": lines(1, 3)}, f.Pull.Head)
 	inCopy := removable(3, 3, "uid")
-	inCopy.File = "copy.yaml"
+	inCopy.New.File = "copy.yaml"
 	f.publish(inCopy, removable(2, 2, "uid"))
 	f.wantThreads("RIGHT 3-3 suggestion", "RIGHT 2-2 suggestion")
 	f.publish(removable(2, 2, "uid"))

@@ -56,11 +56,11 @@ func atEachPlace(group report.Group) topic {
 // joinAdjacent makes one draft of fixes whose lines touch, so that one click applies them all.
 func joinAdjacent(fixable []finding.Finding) []draft {
 	slices.SortStableFunc(fixable, func(a, b finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Fix.First, b.Fix.First))
+		return cmp.Or(cmp.Compare(a.At().File, b.At().File), cmp.Compare(a.Fix.First, b.Fix.First))
 	})
 	var drafts []draft
 	for _, f := range fixable {
-		if n := len(drafts) - 1; n < 0 || drafts[n].lead().File != f.File || drafts[n].fix.Last+1 != f.Fix.First {
+		if n := len(drafts) - 1; n < 0 || drafts[n].lead().At().File != f.At().File || drafts[n].fix.Last+1 != f.Fix.First {
 			drafts = append(drafts, draft{fix: &finding.Edit{First: f.Fix.First}})
 		}
 		current := &drafts[len(drafts)-1]

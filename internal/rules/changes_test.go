@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,10 +30,10 @@ func expectBriefs(t *testing.T, findings []finding.Finding, want ...string) {
 	for _, f := range findings {
 		got = append(got, brief(f))
 	}
-	if !slices.Equal(got, want) {
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("got %q, want %q", got, want)
 		for _, f := range findings {
-			t.Log(f.Line, f.Message, f.Witness)
+			t.Log(f.At().Line, f.Message, f.Witness)
 		}
 	}
 }
@@ -52,10 +51,7 @@ func TestChanges(t *testing.T) {
 }
 
 func TestCases(t *testing.T) {
-	// No object shows these effects, so the rule has to.
-	ruleOfEffect := map[string]string{
-		"crd-update-refused": "crd-update-refused", "merge-changed": "merge-strategy-changed", "client-visible": "client-name-changed",
-	}
+	shownByNoObject := []string{"crd-update-refused", "merge-changed", "client-visible"}
 	for _, c := range crdtest.Cases(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			found := breaks(check(t, c.Old, c.New))
@@ -66,9 +62,9 @@ func TestCases(t *testing.T) {
 			if len(found) != 1 {
 				t.Fatalf("want one break, got %+v", found)
 			}
-			want := finding.Finding{Rule: found[0].Rule, Path: cmp.Or(c.Path, found[0].Path), Proof: finding.Proof(c.Effect)}
-			if rule, ok := ruleOfEffect[c.Effect]; ok {
-				want.Rule, want.Proof = rule, finding.BySchema
+			want := finding.Finding{Rule: c.Rule, Path: c.Path, Proof: finding.Proof(c.Effect)}
+			if slices.Contains(shownByNoObject, c.Effect) {
+				want.Proof = finding.BySchema
 			}
 			expectBriefs(t, found, brief(want))
 		})

@@ -19,10 +19,10 @@ type Pair struct {
 	Oldest apiserver.Release
 }
 
-// Check returns the pair's findings at their default severities.
+// Check runs every rule on the pair. The findings have no severity yet.
 func Check(pair Pair) []finding.Finding {
 	if pair.New == nil {
-		return []finding.Finding{deletion(pair.Old)}
+		return []finding.Finding{deleted(pair.Old)}
 	}
 
 	var (
@@ -37,33 +37,62 @@ func Check(pair Pair) []finding.Finding {
 		after, afterErr = crd.Load(pair.New)
 	})
 	if afterErr != nil {
-		return []finding.Finding{at(FileUnreadable, pair.New, nil, afterErr.Error())}
+		return []finding.Finding{undecodable(pair.New, afterErr)}
 	}
 
-	var faults []fault
-	var changes []finding.Finding
-	c := change{before, after, pair.Webhook, new(apiserver.Server)}
-	findFaults := sync.OnceValue(func() []fault { return append(readableFaults(after), refusals(c.server, after, pair.Oldest)...) })
-	together(func() {
-		faults = findFaults()
-	}, func() {
-		if before != nil {
-			changes = c.findings()
-			c.withdrawUnfoundedWitnesses(changes, findFaults)
-		}
-	})
-
-	findings := append(c.markPreexisting(faults, pair.Oldest), sizeLimits(before, after)...)
+	s := newSubject(pair, before, after)
+	var faults, changes []finding.Finding
+	together(func() { faults = s.lint() }, func() { changes = s.compare() })
+	findings := append(faults, changes...)
 	if beforeErr != nil {
 		for i := range findings {
-			findings[i].Severity = findings[i].Severity.AtMost(finding.Warning)
+			findings[i].OldSideUnreadable = true
 		}
-		return append(findings, at(OldSideUnreadable, pair.New, nil, "not compared with its old side: "+beforeErr.Error()))
+		findings = append(findings, oldSideUndecodable(pair.New, beforeErr))
 	}
-	// A rule that does not compile is invalid, and not undecided as well.
-	return append(findings, slices.DeleteFunc(changes, func(found finding.Finding) bool {
-		return found.Proof == finding.Undecided && slices.ContainsFunc(faults, func(f fault) bool { return f.Rule == crdInvalid.Name && f.Line == found.Line })
-	})...)
+	return findings
+}
+
+func (s *subject) run(rule *Rule, check func(*pass)) []report {
+	p := &pass{subject: s, rule: rule}
+	if check != nil {
+		check(p)
+	}
+	return p.reports
+}
+
+func (s *subject) compare() (findings []finding.Finding) {
+	for _, rule := range all {
+		if s.old != nil || rule.includesNewCRDs {
+			for _, r := range s.run(rule, rule.compare) {
+				findings = append(findings, r.Finding)
+			}
+		}
+	}
+	return findings
+}
+
+// lint marks the faults that the old side had too, since this change is not to blame for them.
+func (s *subject) lint() (findings []finding.Finding) {
+	for _, rule := range all {
+		var earlier []report
+		reports := s.alone(s.new).run(rule, rule.lint)
+		if len(reports) > 0 && s.old != nil && s.old.V1beta1 == s.new.V1beta1 {
+			earlier = s.alone(s.old).run(rule, rule.lint)
+		}
+		for _, r := range reports {
+			// Each old fault excuses one new one, so that a second broken rule on a field still counts.
+			if same := slices.IndexFunc(earlier, r.isSameFault); same >= 0 {
+				earlier, r.Preexisting = slices.Delete(earlier, same, same+1), true
+			}
+			findings = append(findings, r.Finding)
+		}
+	}
+	return findings
+}
+
+func (r report) isSameFault(other report) bool {
+	return r.Version == other.Version && r.Path == other.Path && r.keyword == other.keyword
 }
 
 // together runs two jobs at once. A panic in either reaches the caller, who reports it for the file.
@@ -79,23 +108,4 @@ func together(first, second func()) {
 	if panicked != nil {
 		panic(panicked)
 	}
-}
-
-// at returns a finding on the line of a document's path.
-func at(rule *Rule, doc *manifest.Document, path manifest.Path, message string) finding.Finding {
-	line, _ := doc.Locate(path)
-	found := rule.Finding(doc.File, line, message)
-	found.CRD, found.Source = doc.Name, doc.Text(line)
-	return found
-}
-
-// AtName returns a finding about a whole CRD, on the line of its name.
-func (r *Rule) AtName(doc *manifest.Document, message string) finding.Finding {
-	return at(r, doc, manifest.Path{"metadata", "name"}, message)
-}
-
-func deletion(doc *manifest.Document) finding.Finding {
-	found := crdDeleted.AtName(doc, "the CRD is deleted")
-	found.OnOldSide, found.OldLine, found.OldSource = true, found.Line, found.Source
-	return found
 }

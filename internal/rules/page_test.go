@@ -18,7 +18,7 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-var update = flag.Bool("update", false, "rewrite what the examples say, and on a second run the pages")
+var update = flag.Bool("update", false, "rewrite what the examples say, the pages and the JSON Schema's list of rules")
 
 const says = "crdgate says:\n"
 
@@ -29,7 +29,7 @@ func expectFile(t *testing.T, path, want string) {
 			t.Fatal(err)
 		}
 	} else if got, _ := os.ReadFile(path); string(got) != want {
-		t.Errorf("%s is stale: run go test ./internal/rules -update, twice if an example changed. It should read:\n%s", path, want)
+		t.Errorf("%s is stale: run go test ./internal/rules -update. It should read:\n%s", path, want)
 	}
 }
 
@@ -64,12 +64,25 @@ func TestPagesAreCurrent(t *testing.T) {
 			index += fmt.Sprintf("\n## %s\n\n| Rule | Default | Finds |\n|---|---|---|\n", category)
 		}
 		index += fmt.Sprintf("| [%s](%[1]s.md) | %s | %s |\n", rule.Name, rule.Severity, rule.Summary)
-		expectFile(t, filepath.Join(folder, rule.Name+".md"), rule.Page())
+		page := rule.Page()
+		if example, err := os.ReadFile(filepath.Join("examples", rule.Name+".md")); *update && err == nil {
+			page = rules.PageWith(rule, string(example))
+		}
+		expectFile(t, filepath.Join(folder, rule.Name+".md"), page)
 	}
 	expectFile(t, filepath.Join(folder, "README.md"), index)
 	if pages, _ := os.ReadDir(folder); len(pages) != len(rules.All())+1 {
 		t.Errorf("%s has a page of no rule", folder)
 	}
+}
+
+func TestSchemaListsEveryRule(t *testing.T) {
+	path := crdtest.Root("docs", "crdgate.schema.json")
+	schema, enum := string(crdtest.Read(t, path)), regexp.MustCompile(`("rule": \{\n.*\n *"enum": \[)[^\]]*`)
+	if !enum.MatchString(schema) {
+		t.Fatalf("%s has no list of rules", path)
+	}
+	expectFile(t, path, enum.ReplaceAllString(schema, "${1}\n        \""+strings.Join(rules.Names(), "\",\n        \"")+"\"\n      "))
 }
 
 var diffBlock = regexp.MustCompile("(?s)In (.+?):\n\n```diff\n(.*?)```")

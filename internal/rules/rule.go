@@ -1,16 +1,20 @@
-// Package rules names the faults that crdgate finds, explains them, and looks for them in a pair of CRDs.
+// Package rules names the faults that crdgate finds, explains them, and looks for them.
+//
+// Each rule has a file with its name, text and check. A rule about one CRD or a
+// pair has a function that Check calls. A rule about something else, such as a
+// file or the configuration, exports a function for the stage that sees it.
 package rules
 
 import (
-	"slices"
-
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 // Rule is one kind of fault. Its name is a promise to users and never changes.
 type Rule struct {
 	Name     string
 	Category finding.Category
+	// Severity is the default, which policy applies.
 	Severity finding.Severity
 	// Summary says what the rule finds, Impact who is hurt, and Help what to do. All are plain text.
 	Summary, Impact, Help string
@@ -18,40 +22,39 @@ type Rule struct {
 	Details string
 	// AssumesNoWebhook marks a rule that a conversion webhook named in another file would silence.
 	AssumesNoWebhook bool
+
+	// lint looks at one CRD by itself. What it also finds on the old side is marked as preexisting.
+	lint func(*pass)
+	// compare looks at a CRD and its old side. With includesNewCRDs, it also runs where there is none.
+	compare         func(*pass)
+	includesNewCRDs bool
 }
 
-// All returns every rule, grouped by category.
-func All() []*Rule {
-	return slices.Concat(deprecatedRules, schemaRules, lifecycleRules, serverFieldRules, invalidRules, riskRules, uncheckedRules)
-}
+var namePath = manifest.Path{"metadata", "name"}
 
-// Names returns the names of all rules.
-func Names() (names []string) {
-	for _, rule := range All() {
-		names = append(names, rule.Name)
-	}
-	return names
-}
-
-// Lookup finds a rule by name.
-func Lookup(name string) (*Rule, bool) {
-	for _, rule := range All() {
-		if rule.Name == name {
-			return rule, true
-		}
-	}
-	return nil, false
-}
-
-// Finding returns a finding of the rule, at its default severity.
-func (r *Rule) Finding(file string, line int, message string) finding.Finding {
-	found := finding.Finding{
-		Rule: r.Name, Category: r.Category, Severity: r.Severity,
-		File: file, Line: line,
-		Message: message, Impact: r.Impact, Help: r.Help,
-	}
+// finding returns a finding of the rule that has no location yet.
+func (r *Rule) finding(message string) finding.Finding {
+	found := finding.Finding{Rule: r.Name, Category: r.Category, Message: message, Impact: r.Impact, Help: r.Help}
 	if r.Category == finding.Breaking {
 		found.Proof = finding.BySchema
 	}
 	return found
+}
+
+// aboutCRD returns a finding about a whole CRD, on the line of its name in each document that is not nil.
+func (r *Rule) aboutCRD(before, after *manifest.Document, message string) finding.Finding {
+	found := r.finding(message)
+	if before != nil {
+		found.CRD, found.Old = before.Name, locate(before, namePath)
+	}
+	if after != nil {
+		found.CRD, found.New = after.Name, locate(after, namePath)
+	}
+	return found
+}
+
+// locate returns the line of a path, or of its nearest parent that the document has.
+func locate(doc *manifest.Document, path manifest.Path) finding.Location {
+	line, _ := doc.Locate(path)
+	return finding.Location{File: doc.File, Line: line, Text: doc.Text(line)}
 }

@@ -2,11 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/crdgate/crdgate/internal/apiserver"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/crdgate/crdgate/internal/compat"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
@@ -15,104 +16,59 @@ import (
 
 var versionsPath = manifest.Path{"spec", "versions"}
 
-// updateRefusals are what the server objects to only because the old CRD is there. One about a stored version names it.
-func (c change) updateRefusals() (findings []finding.Finding) {
-	for _, err := range apiserver.ValidateUpdate(c.before.Internal, c.after.Internal, c.before.StoredVersions) {
-		name, _ := err.BadValue.(string)
-		if !strings.HasPrefix(err.Field, "status.storedVersions") {
-			if path := c.after.PathsOf(err.Field)[0]; !c.hides(path, path) {
-				found := at(CRDUpdateRefused, c.after.Doc, path, "cannot change on an existing cluster: "+describeError(err))
-				found.Path = "." + err.Field
-				findings = append(findings, found)
-			}
-		} else if _, kept := c.after.Version(name); name != "" && !kept && !c.mayHideVersion() {
-			var oldPath manifest.Path
-			if version, ok := c.before.Version(name); ok {
-				oldPath = version.Path("name")
-			}
-			found := c.removal(CRDUpdateRefused, versionsPath, oldPath, fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err))
-			found.Version = name
-			findings = append(findings, found)
-		}
+// dropsVersion reports whether a version is gone, unless the server refuses that, which is a finding of its own.
+func (p *pass) dropsVersion(before crd.Version) bool {
+	if _, kept := p.new.Version(before.Name); kept || before.Name == "" {
+		return false
 	}
-	return findings
+	return !slices.ContainsFunc(p.updateErrors(), func(err *field.Error) bool {
+		return isAboutStoredVersions(err) && err.BadValue == before.Name
+	})
 }
 
-// mayHideVersion reports whether a template may produce a version that the new document does not name.
-func (c change) mayHideVersion() bool {
-	versions := c.after.Versions()
-	return c.after.Hides(crd.Join(versionsPath, strconv.Itoa(len(versions)))) ||
-		slices.ContainsFunc(versions, func(v crd.Version) bool { return c.after.Hides(v.Path("name")) })
+func versionRemoval(before crd.Version, message string) diagnostic {
+	return diagnostic{path: versionsPath, oldPath: before.Path("name"), version: before.Name, needs: allVersions, message: message}
 }
 
-func (c change) versionChanges(refusals []finding.Finding) (findings []finding.Finding) {
-	for _, before := range c.before.Versions() {
-		after, kept := c.after.Version(before.Name)
-		var own []finding.Finding
-		switch {
-		case before.Name == "":
-		case !kept && (c.mayHideVersion() || slices.ContainsFunc(refusals, func(f finding.Finding) bool { return f.Version == before.Name })):
-		case !kept && !before.Served:
-			own = append(own, c.removal(unservedVersionDropped, versionsPath, before.Path("name"), fmt.Sprintf("version %s, which was not served, is removed", before.Name)))
-		case !kept:
-			own = append(own, c.unserved(before, c.removal(withdrawal(before), versionsPath, before.Path("name"), fmt.Sprintf("version %s is removed", before.Name)), ""))
-		case !before.Served || c.after.Hides(after.Path("served")):
-		case !after.Served:
-			own = append(own, c.unserved(before, at(withdrawal(before), c.after.Doc, after.Path("served"), fmt.Sprintf("version %s is no longer served", before.Name)), ""))
+// reportWithdrawn reports those of the selected versions that were served and no longer are.
+func reportWithdrawn(p *pass, selected func(crd.Version) bool) {
+	for _, before := range p.old.Versions() {
+		if !before.Served || before.Name == "" || !selected(before) {
+			continue
+		}
+		var d diagnostic
+		switch after, kept := p.new.Version(before.Name); {
+		case p.dropsVersion(before):
+			d = versionRemoval(before, fmt.Sprintf("version %s is removed", before.Name))
+		case kept && !after.Served:
+			d = diagnostic{path: after.Path("served"), version: before.Name, message: fmt.Sprintf("version %s is no longer served", before.Name)}
 		default:
-			own = slices.Concat(c.lostSubresources(before, after), c.versionNameChanges(before, after), c.lostColumns(before, after))
+			continue
 		}
-		for i := range own {
-			own[i].Version = before.Name
-		}
-		findings = append(findings, own...)
+		d.witness = p.unservedObject(before, "")
+		p.report(d)
 	}
-	return slices.Concat(findings, c.storageMove(), c.lostWebhook())
 }
 
-func withdrawal(version crd.Version) *Rule {
-	if version.Deprecated && !version.Storage {
-		return deprecatedVersionRemoved
-	}
-	return versionRemoved
-}
-
-// unserved adds an object that the old CRD serves, to a finding about a version or one of its subresources.
-func (c change) unserved(version crd.Version, found finding.Finding, subresource string) finding.Finding {
-	if object := compat.Specimen(c.server, c.before, version); object != nil {
-		endpoint := strings.TrimSuffix(fmt.Sprintf("%s/%s/%s/%s", c.before.Spec.Group, version.Name, c.before.Spec.Names.Plural, subresource), "/")
-		found.Proof, found.Witness = finding.ByWitness, &finding.Witness{Effect: finding.Unserved, Object: object, Detail: "404 Not Found for " + endpoint}
-	}
-	return found
-}
-
-func (c change) lostSubresources(before, after crd.Version) (findings []finding.Finding) {
-	lost := func(name string, had, has bool) {
-		if path := after.Path("subresources", name); had && !has && !c.after.Hides(path) {
-			found := c.removal(subresourceRemoved, path, before.Path("subresources", name), fmt.Sprintf("the %s subresource is removed", name))
-			findings = append(findings, c.unserved(before, found, name))
+// servedVersions yields the old and the new form of each version that both sides are known to serve.
+func (p *pass) servedVersions() iter.Seq2[crd.Version, crd.Version] {
+	return func(yield func(before, after crd.Version) bool) {
+		for _, before := range p.old.Versions() {
+			after, kept := p.new.Version(before.Name)
+			isServed := kept && before.Name != "" && before.Served && after.Served
+			if isServed && p.isKnown(diagnostic{path: after.Path("served"), needs: newValue}) && !yield(before, after) {
+				return
+			}
 		}
 	}
-	lost("status", before.Subresources.Status != nil, after.Subresources.Status != nil)
-	lost("scale", before.Subresources.Scale != nil, after.Subresources.Scale != nil)
-	return findings
 }
 
-func (c change) storageMove() []finding.Finding {
-	before, had := c.before.Storage()
-	after, has := c.after.Storage()
-	if _, kept := c.after.Version(before.Name); !had || !has || before.Name == after.Name || !kept {
+// unservedObject returns the witness for a version, or one of its subresources, that is gone. It is nil if none can be built.
+func (p *pass) unservedObject(version crd.Version, subresource string) *finding.Witness {
+	object := compat.Specimen(p.server, p.old.CRD, version)
+	if object == nil {
 		return nil
 	}
-	found := at(storageVersionMoved, c.after.Doc, after.Path("storage"), fmt.Sprintf("objects are now stored as %s instead of %s", after.Name, before.Name))
-	found.Version = after.Name
-	return []finding.Finding{found}
-}
-
-func (c change) lostWebhook() []finding.Finding {
-	if !c.before.HasWebhook() || c.webhook || c.after.MayHaveWebhook() || len(c.after.Spec.Versions) < 2 {
-		return nil
-	}
-	strategy := manifest.Path{"spec", "conversion", "strategy"}
-	return []finding.Finding{c.edit(conversionWebhookRemoved, strategy, strategy, "the conversion webhook is removed, and there are still several versions")}
+	endpoint := strings.TrimSuffix(fmt.Sprintf("%s/%s/%s/%s", p.old.Spec.Group, version.Name, p.old.Spec.Names.Plural, subresource), "/")
+	return &finding.Witness{Effect: finding.Unserved, Object: object, Detail: "404 Not Found for " + endpoint}
 }

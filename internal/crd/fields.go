@@ -10,14 +10,22 @@ import (
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
-// Place is a path of the document, in the terms that findings use.
-type Place struct {
+// Field is a path of the document, in the terms that findings use.
+type Field struct {
 	Path    manifest.Path
 	Version string
-	// Field is the custom resource's field if Path is in a schema, and else the CRD's own.
-	Field string
+	// Name is the custom resource's field if Path is in a schema, and else the CRD's own.
+	Name string
 	// Node is the schema node that Path is a keyword of, or nil.
 	Node manifest.Path
+}
+
+// Keyword returns the schema keyword that the path is at or below, or "".
+func (f Field) Keyword() string {
+	if f.Node == nil || len(f.Path) == len(f.Node) {
+		return ""
+	}
+	return f.Path[len(f.Node)]
 }
 
 // Join returns a new path below path.
@@ -25,20 +33,20 @@ func Join(path manifest.Path, steps ...string) manifest.Path {
 	return slices.Concat(path, steps)
 }
 
-// Places describes a path of the document, once for each version that it belongs to.
-func (c *CRD) Places(path manifest.Path) (places []Place) {
+// FieldsAt describes a path of the document, once for each version that it belongs to.
+func (c *CRD) FieldsAt(path manifest.Path) (fields []Field) {
 	for _, version := range c.Versions() {
 		if root := version.SchemaPath(); Within(path, root) {
 			field, depth := resourceField(path[len(root):])
-			places = append(places, Place{path, version.Name, field, path[:len(root)+depth]})
+			fields = append(fields, Field{path, version.Name, field, path[:len(root)+depth]})
 		} else if own := version.Path(); len(own) > 2 && Within(path, own) {
-			places = append(places, Place{Path: path, Version: version.Name, Field: dotted(path)})
+			fields = append(fields, Field{Path: path, Version: version.Name, Name: dotted(path)})
 		}
 	}
-	if places == nil {
-		return []Place{{Path: path, Field: dotted(path)}}
+	if fields == nil {
+		return []Field{{Path: path, Name: dotted(path)}}
 	}
-	return places
+	return fields
 }
 
 // resourceField follows a path through a schema as far as it leads to fields.
@@ -75,7 +83,7 @@ func dotted(path manifest.Path) string {
 
 var fieldStep = regexp.MustCompile(`\[(.*?)\]|([^.\[]+)`)
 
-// PathsOf returns the places in the document that a validation error's field
+// PathsOf returns the paths in the document that a validation error's field
 // stands for. Errors speak of the internal form, which keeps one copy of what
 // all versions have in common.
 func (c *CRD) PathsOf(field string) (paths []manifest.Path) {

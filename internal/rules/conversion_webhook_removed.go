@@ -1,0 +1,24 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+var conversionWebhookRemoved = &Rule{
+	Name: "conversion-webhook-removed", Category: finding.Breaking, Severity: finding.Error,
+	Summary:          "A CRD with several versions loses its conversion webhook.",
+	Impact:           "objects read in another version are only relabelled, and lose the fields that it lacks",
+	Help:             "keep the webhook while there are several versions",
+	Details:          webhookElsewhere,
+	AssumesNoWebhook: true,
+	compare: func(p *pass) {
+		if p.old.HasWebhook() && !p.Webhook && !p.new.HasWebhook() && len(p.new.Spec.Versions) > 1 {
+			strategy := manifest.Path{"spec", "conversion", "strategy"}
+			p.report(diagnostic{
+				path: strategy, oldPath: strategy, omitOldLine: p.new.Has(strategy), needs: newValue,
+				message: "the conversion webhook is removed, and there are still several versions",
+			})
+		}
+	},
+}

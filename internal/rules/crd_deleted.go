@@ -1,0 +1,18 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+var crdDeleted = &Rule{
+	Name: "crd-deleted", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "A CRD is deleted, and no copy of it is left.",
+	Impact:  "tools that prune delete it from clusters, and all its objects with it",
+	Help:    "keep the CRD until its users have migrated",
+	Details: "A CRD that moves to another file, or still has a whole copy that is not excluded, is compared with that instead.",
+}
+
+func deleted(doc *manifest.Document) finding.Finding {
+	return crdDeleted.aboutCRD(doc, nil, "the CRD is deleted")
+}

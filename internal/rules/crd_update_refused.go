@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// CRDUpdateRefused is raised for what the server refuses only as an update.
+var CRDUpdateRefused = &Rule{
+	Name: "crd-update-refused", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "The new CRD installs on an empty cluster, but not over the old one.",
+	Impact:  "every existing installation fails to upgrade",
+	Help:    "undo it; a version can go once it is no longer stored, and another scope or kind needs another CRD",
+	Details: "The scope, the kind, the group and the plural are immutable, and a version cannot go while " +
+		"`status.storedVersions` lists it. The message is that of Kubernetes' own update validation.",
+	compare: reportUpdateRefusals,
+}
+
+func reportUpdateRefusals(p *pass) {
+	for _, err := range p.updateErrors() {
+		if !isAboutStoredVersions(err) {
+			path := p.new.PathsOf(err.Field)[0]
+			p.report(diagnostic{
+				path: path, oldPath: path, field: "." + err.Field, needs: bothValues,
+				message: "cannot change on an existing cluster: " + describeError(err), omitOldLine: true,
+			})
+			continue
+		}
+		name, _ := err.BadValue.(string)
+		if _, kept := p.new.Version(name); name == "" || kept {
+			continue
+		}
+		d := diagnostic{
+			path: versionsPath, version: name, needs: allVersions,
+			message: fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err),
+		}
+		if version, ok := p.old.Version(name); ok {
+			d.oldPath = version.Path("name")
+		}
+		p.report(d)
+	}
+}
+
+func isAboutStoredVersions(err *field.Error) bool {
+	return strings.HasPrefix(err.Field, "status.storedVersions")
+}

@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// FileUnreadable is raised for a file that claims to hold a CRD and cannot be read.
+var FileUnreadable = &Rule{
+	Name: "file-unreadable", Category: finding.Unchecked, Severity: finding.Error,
+	Summary: "A file that claims to hold a CRD cannot be read.",
+	Impact:  "a break in it would go unnoticed",
+	Help:    "mend the file, or exclude it in .crdgate.yaml if it is not meant to be applied",
+	Details: "The usual causes are broken YAML and conflict markers. The other files are still checked.",
+}
+
+// Unreadable returns the finding for a part of a new file that cannot be read.
+func Unreadable(file string, problem manifest.Problem) finding.Finding {
+	found := FileUnreadable.finding(problem.Message)
+	found.New = finding.Location{File: file, Line: problem.Line, Text: problem.Source}
+	return found
+}
+
+func undecodable(doc *manifest.Document, err error) finding.Finding {
+	found := FileUnreadable.finding(err.Error())
+	found.CRD, found.New = doc.Name, locate(doc, nil)
+	return found
+}

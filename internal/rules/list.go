@@ -1,0 +1,80 @@
+package rules
+
+import "slices"
+
+// all lists the rules in the manual's order, which groups them by category.
+var all = []*Rule{
+	v1beta1API,
+	migrationIncomplete,
+	fieldRemoved,
+	unknownFieldsPruned,
+	keptFieldRestricted,
+	typeChanged,
+	requiredAdded,
+	enumNarrowed,
+	boundTightened,
+	patternNarrowed,
+	formatNarrowed,
+	nullableChanged,
+	defaultChanged,
+	duplicatesRefused,
+	embeddedResourceAdded,
+	combinatorNarrowed,
+	celRuleTightened,
+	transitionRuleTightened,
+	mergeStrategyChanged,
+	changeUndecided,
+	crdDeleted,
+	crdMadePartial,
+	CRDUpdateRefused,
+	versionRemoved,
+	deprecatedVersionRemoved,
+	subresourceRemoved,
+	subresourceAdded,
+	conversionWebhookRemoved,
+	storageChangesObjects,
+	clientNameChanged,
+	serverFieldHarmful,
+	serverFieldStale,
+	generatorStub,
+	crdInvalid,
+	yamlMisread,
+	celTooNew,
+	unservedVersionDropped,
+	storagePrunesNewVersion,
+	sizeLimitCrossed,
+	crdLeftTemplates,
+	acceptUnused,
+	storageVersionMoved,
+	requiredWithDefault,
+	newFieldDefaulted,
+	printerColumnRemoved,
+	formatIgnored,
+	FileUnreadable,
+	CheckFailed,
+	OldSideUnreadable,
+	schemaTemplated,
+}
+
+// All returns every rule, grouped by category.
+func All() []*Rule {
+	return slices.Clone(all)
+}
+
+// Names returns the names of all rules.
+func Names() (names []string) {
+	for _, rule := range all {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// Lookup finds a rule by name.
+func Lookup(name string) (*Rule, bool) {
+	for _, rule := range all {
+		if rule.Name == name {
+			return rule, true
+		}
+	}
+	return nil, false
+}

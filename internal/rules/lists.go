@@ -1,0 +1,21 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/crdgate/crdgate/internal/crd"
+)
+
+// reportLostEntries reports each name that a list no longer has. list says where the list is on each side.
+func reportLostEntries(p *pass, list diagnostic, what string, before, after []string) {
+	for i, name := range before {
+		if name != "" && !slices.Contains(after, name) {
+			d := list
+			d.oldPath, d.needs = crd.Join(list.oldPath, strconv.Itoa(i)), newValue
+			d.message = fmt.Sprintf("the %s %q is removed", what, name)
+			p.report(d)
+		}
+	}
+}

@@ -1,0 +1,15 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/compat"
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+var nullableChanged = &Rule{
+	Name: "nullable-changed", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "An explicit null is treated differently.",
+	Impact:  "objects that use null are refused or read back with another meaning",
+	Help:    "keep nullable as it was",
+	Details: "Adding `nullable` to a field without a default is no finding: the null used to be dropped, and now stays.",
+	compare: reportDifferences(compat.NullableChanged),
+}

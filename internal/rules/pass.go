@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// pass is the run of one rule on one CRD.
+type pass struct {
+	*subject
+	rule    *Rule
+	reports []report
+}
+
+// diagnostic is what a rule has to say about a path of the new document.
+type diagnostic struct {
+	// path may be missing from the document, and its nearest parent is then shown. line, if set, overrides it.
+	path manifest.Path
+	line int
+	// oldPath is where the old document has the same thing. It is shown as removed, unless omitOldLine is set.
+	oldPath     manifest.Path
+	omitOldLine bool
+	// needs says what must be free of templates for the message to be true.
+	needs knowledge
+
+	// version and field say what the diagnostic is about, and message reads on from field.
+	version, field, message string
+	// keyword tells apart the faults that one field's schema can have.
+	keyword string
+	// impact and help replace the rule's, if set.
+	impact, help string
+
+	witness   *finding.Witness
+	undecided bool
+	fix       *finding.Edit
+}
+
+// report is a finding with what identifies its fault on both sides.
+type report struct {
+	finding.Finding
+	keyword string
+}
+
+// report makes a finding of a diagnostic, unless a template may make it untrue.
+func (p *pass) report(d diagnostic) {
+	if !p.isKnown(d) {
+		return
+	}
+	doc := p.new.Doc
+	found := p.rule.finding(d.message)
+	found.CRD, found.Version, found.Path = doc.Name, d.version, d.field
+	found.Impact, found.Help, found.Fix = cmp.Or(d.impact, found.Impact), cmp.Or(d.help, found.Help), d.fix
+	if found.New = locate(doc, d.path); d.line > 0 {
+		found.New.Line, found.New.Text = d.line, doc.Text(d.line)
+	}
+	if d.oldPath != nil && !d.omitOldLine && p.old.Has(d.oldPath) {
+		found.Old = locate(p.old.Doc, d.oldPath)
+	}
+	switch {
+	case d.undecided:
+		found.Proof = finding.Undecided
+	// No server would accept an object for a CRD that it does not install.
+	case d.witness != nil && p.wasInstallable():
+		found.Proof, found.Witness = finding.ByWitness, d.witness
+	}
+	p.reports = append(p.reports, report{found, d.keyword})
+}
+
+// reportAt is report for each version that the diagnostic's path belongs to, under the name of the field there.
+func (p *pass) reportAt(d diagnostic) {
+	for _, at := range p.new.FieldsAt(d.path) {
+		d.version, d.field, d.keyword = at.Version, at.Name, at.Keyword()
+		p.report(d)
+	}
+}

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+var storageVersionMoved = &Rule{
+	Name: "storage-version-moved", Category: finding.Risk, Severity: finding.Notice,
+	Summary: "Another version becomes the storage version.",
+	Impact:  "existing objects stay in the old version until they are written again",
+	Help:    "migrate stored objects before you remove the old version",
+	compare: func(p *pass) {
+		before, had := p.old.Storage()
+		after, has := p.new.Storage()
+		if _, kept := p.new.Version(before.Name); had && has && kept && before.Name != after.Name {
+			message := fmt.Sprintf("objects are now stored as %s instead of %s", after.Name, before.Name)
+			p.report(diagnostic{path: after.Path("storage"), version: after.Name, message: message})
+		}
+	},
+}

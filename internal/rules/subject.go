@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat"
+	"github.com/crdgate/crdgate/internal/crd"
+)
+
+// subject is a loaded pair, with the answers that several rules need. Each is worked out once, when first asked for.
+type subject struct {
+	Pair
+	// old is nil for a new CRD, and for a lint.
+	old, new *definition
+	server   *apiserver.Server
+
+	// updateErrors are what the server objects to only because the old CRD is there.
+	updateErrors   func() field.ErrorList
+	allDifferences func() []compat.Difference
+	wasInstallable func() bool
+}
+
+// definition is one side of a pair.
+type definition struct {
+	*crd.CRD
+	// refusals are what the server's validation objects to on a create. They are the slow part of a lint.
+	refusals func() []diagnostic
+}
+
+func newDefinition(server *apiserver.Server, c *crd.CRD) *definition {
+	if c == nil {
+		return nil
+	}
+	return &definition{CRD: c, refusals: sync.OnceValue(func() []diagnostic { return validate(server, c) })}
+}
+
+func newSubject(pair Pair, before, after *crd.CRD) *subject {
+	server := new(apiserver.Server)
+	s := &subject{Pair: pair, server: server, old: newDefinition(server, before), new: newDefinition(server, after)}
+	s.updateErrors = sync.OnceValue(func() field.ErrorList {
+		return apiserver.ValidateUpdate(before.Internal, after.Internal, before.StoredVersions)
+	})
+	s.allDifferences = sync.OnceValue(func() []compat.Difference { return compat.Compare(server, before, after, pair.Webhook) })
+	s.wasInstallable = sync.OnceValue(s.isOldSideInstallable)
+	return s
+}
+
+// alone returns the subject of a lint of one side.
+func (s *subject) alone(side *definition) *subject {
+	return &subject{Pair: s.Pair, server: s.server, new: side}
+}
+
+func (s *subject) isOldSideInstallable() bool {
+	for _, version := range s.old.Versions() {
+		if s.old.V1beta1 && !apiserver.IsStructural(version.Schema) {
+			return false
+		}
+	}
+	// Rules that pass on the new side need not be compiled again.
+	if !s.new.V1beta1 && len(s.new.Gaps) == 0 && apiserver.HaveSameRules(s.old.Internal, s.new.Internal) {
+		bare := *s.old.CRD
+		bare.Internal = apiserver.WithoutRules(s.old.Internal)
+		if len(validate(s.server, &bare)) == 0 && len(s.new.refusals()) == 0 {
+			return true
+		}
+	}
+	return len(s.old.refusals()) == 0
+}

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+var unservedVersionDropped = &Rule{
+	Name: "unserved-version-dropped", Category: finding.Risk, Severity: finding.Warning,
+	Summary: "A version that was no longer served is removed.",
+	Impact:  "a cluster that ever stored objects in it refuses the new CRD",
+	Help:    "have users migrate stored objects and remove the version from status.storedVersions first",
+	Details: "If the old file's own `status.storedVersions` lists the version, this is `crd-update-refused` instead.",
+	compare: func(p *pass) {
+		for _, before := range p.old.Versions() {
+			if !before.Served && p.dropsVersion(before) {
+				p.report(versionRemoval(before, fmt.Sprintf("version %s, which was not served, is removed", before.Name)))
+			}
+		}
+	},
+}

@@ -1,0 +1,17 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+var versionRemoved = &Rule{
+	Name: "version-removed", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "A served version is removed or no longer served.",
+	Impact:  "clients and manifests that use it get 404",
+	Help:    "mark the version deprecated in one release, and stop serving it in a later one",
+	Details: onceStored,
+	compare: func(p *pass) {
+		reportWithdrawn(p, func(v crd.Version) bool { return !isRetiredInOrder(v) })
+	},
+}
