@@ -56,6 +56,9 @@ func (j *job) run(ctx context.Context) int {
 		j.reportFailure(err)
 		return exitUnable
 	}
+	if j.getenv("RUNNER_DEBUG") == "1" {
+		report.Stacks(j.stdout, result)
+	}
 	j.summarise(report.Markdown(result, report.MaxJobSummary))
 	if err := errors.Join(report.Annotations(j.stdout, result), j.writeSARIF(result)); err != nil {
 		j.reportFailure(err)

@@ -1,34 +1,21 @@
 package action
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/github"
 	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
-// snapshot is a commit's files and its configuration.
-type snapshot struct {
-	*github.Commit
-	config policy.Source
-}
-
-// snapshots are the commits of a change.
-type snapshots struct {
-	old, head, baseTip snapshot
-}
-
-func (s *snapshots) changesConfig() bool {
-	return !bytes.Equal(s.old.config.Data, s.head.config.Data)
-}
-
-func (s *snapshots) has(name string) bool {
-	return s.old.Has(name) || s.head.Has(name) || s.baseTip.Has(name)
+// commits are the trees of a change.
+type commits struct {
+	old, head, baseTip source.Tree
 }
 
 // checkChange compares the change's commits, or the two folders that stand for them.
@@ -43,60 +30,65 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 	}
 	defer store.Close()
 
-	commits, err := j.openCommits(ctx, store, c)
+	trees, err := openCommits(ctx, store, c)
 	if err != nil {
 		return nil, false, err
 	}
-	rules, err := j.changePolicy(commits, c.labelled)
+	rules, err := j.configure(policy.LoadChange(j.inputs.config, readFrom(ctx, trees.old), readFrom(ctx, trees.baseTip), readFrom(ctx, trees.head)))
 	if err != nil {
 		return nil, false, err
+	}
+	if c.labelled {
+		rules.AcceptAllBreaking = fmt.Sprintf("the pull request has the label %q", acceptLabel)
 	}
 	if j.inputs.hasFolders() {
 		result, err = j.checkFolders(ctx, rules)
-	} else if err = j.inputs.checkPaths(commits.has); err == nil {
+	} else if err = j.checkPaths(ctx, source.InTree(trees.old), source.InTree(trees.head), source.InTree(trees.baseTip)); err == nil {
 		j.log("Comparing %.12s with %.12s.", c.head, cmp.Or(c.old, "nothing"))
-		options := gate.Options{Old: commits.old.Commit, New: commits.head.Commit, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true}
-		result, err = j.checkCommits(ctx, store, c.baseTip, options)
+		options := gate.Options{Old: trees.old, New: trees.head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true}
+		if c.baseTip != "" {
+			options.Tags = &remoteTags{job: j, store: store, baseTip: c.baseTip}
+		}
+		result, err = gate.Run(ctx, options)
 	}
-	return result, commits.changesConfig(), err
+	return result, rules.IsEdited(), err
 }
 
-func (j *job) openCommits(ctx context.Context, store *github.Store, c change) (commits *snapshots, err error) {
-	commits = &snapshots{}
-	if commits.old, err = j.openCommit(ctx, store, c.old); err != nil {
-		return nil, err
+func openCommits(ctx context.Context, store *github.Store, c change) (trees commits, err error) {
+	if trees.old, err = store.Commit(ctx, c.old); err != nil {
+		return trees, err
 	}
-	if commits.head, err = j.openCommit(ctx, store, c.head); err != nil {
-		return nil, err
+	if trees.head, err = store.Commit(ctx, c.head); err != nil {
+		return trees, err
 	}
-	commits.baseTip, err = j.openCommit(ctx, store, c.baseTip)
-	return commits, err
+	trees.baseTip, err = store.Commit(ctx, c.baseTip)
+	return trees, err
 }
 
-func (j *job) openCommit(ctx context.Context, store *github.Store, hash string) (opened snapshot, err error) {
-	opened = snapshot{Commit: store.Empty(), config: policy.Source{Name: j.inputs.configFile()}}
-	if hash == "" {
-		return opened, nil
+func readFrom(ctx context.Context, commit source.Tree) policy.ReadFile {
+	return func(name string) ([]byte, error) {
+		files, err := source.Open(ctx, commit, "the repository", nil)
+		if err != nil {
+			return nil, err
+		}
+		return files.ReadFile(ctx, name)
 	}
-	if opened.Commit, err = store.Commit(ctx, hash); err != nil {
-		return opened, err
-	}
-	opened.config.Data, err = opened.ReadFile(ctx, opened.config.Name)
-	return opened, err
 }
 
-func (j *job) changePolicy(commits *snapshots, labelled bool) (*policy.Policy, error) {
-	base, head := commits.baseTip.config, commits.head.config
-	if j.inputs.config != "" && base.Data == nil && head.Data == nil {
-		return nil, fmt.Errorf("input config: the repository has no file %s", j.inputs.config)
+// configure puts the inputs before the settings of a configuration that was just loaded.
+func (j *job) configure(rules *policy.Policy, err error) (*policy.Policy, error) {
+	if errors.Is(err, policy.ErrNoFile) {
+		return nil, fmt.Errorf("input config: %w", err)
 	}
-	rules, err := policy.FromChange(commits.old.config, base, head)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		j.inputs.override(rules)
 	}
-	j.inputs.override(rules)
-	if labelled {
-		rules.AcceptAllBreaking = fmt.Sprintf("the pull request has the label %q", acceptLabel)
+	return rules, err
+}
+
+func (j *job) checkPaths(ctx context.Context, sides ...source.Finder) error {
+	if err := source.CheckPaths(ctx, j.inputs.paths, sides...); err != nil {
+		return fmt.Errorf("input paths: %w", err)
 	}
-	return rules, nil
+	return nil
 }

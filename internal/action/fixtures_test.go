@@ -1,40 +1,14 @@
 package action
 
-import "strings"
+import "github.com/crdgate/crdgate/internal/fixture"
 
 const (
 	crdFile    = "crds/widgets.yaml"
 	configFile = ".crdgate.yaml"
 )
 
-const widgets = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: widgets.example.com
-spec:
-  group: example.com
-  names:
-    kind: Widget
-    plural: widgets
-  scope: Namespaced
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
-          spec:
-            type: object
-            properties:
-              colour:
-                type: string
-              size:
-                type: integer
-`
-
 const (
+	specField  = "          spec:\n            type: object\n            properties:\n              colour:\n                type: string\n"
 	sizeField  = "              size:\n                type: integer\n"
 	acceptSize = "accept:\n  - crd: widgets.example.com\n    path: .spec.size\n    reason: never read by the controller\n"
 
@@ -44,10 +18,8 @@ const (
 )
 
 var (
-	sizeless = strings.Replace(widgets, sizeField, "", 1)
-	gadgets  = strings.NewReplacer("widget", "gadget", "Widget", "Gadget").Replace(widgets)
+	widgets  = fixture.UpTo(fixture.SizeLines) + specField + sizeField
+	sizeless = fixture.Edit(widgets, sizeField, "")
+	gadgets  = fixture.AsGadget(widgets)
+	withUID  = fixture.WithUID
 )
-
-func withUID(crd string) string {
-	return strings.Replace(crd, "\nspec:\n", "\n  uid: 17974089-48f8-4acc-ab0c-5b291efc89e6\nspec:\n", 1)
-}

@@ -2,12 +2,9 @@ package action
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
@@ -25,38 +22,26 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	if err != nil {
 		return nil, err
 	}
-	if err := j.inputs.checkPaths(j.isInEitherFolder); err != nil {
+	if err := j.checkPaths(ctx, source.OnDisk(j.locate(j.inputs.old)), source.OnDisk(j.locate(j.inputs.new))); err != nil {
 		return nil, err
 	}
 	if rules.Released != "" {
 		j.note("The setting released does not apply to rendered folders, so no break is softened.")
 	}
 	j.log("Comparing %s with %s.", newName, oldName)
-	return gate.Run(ctx, withoutRelease(gate.Options{
-		Old: old, New: rendered, OldPrefix: oldName, NewPrefix: newName, Policy: rules, Paths: j.inputs.paths,
-	}))
-}
-
-func (j *job) isInEitherFolder(name string) bool {
-	return slices.ContainsFunc([]string{j.inputs.old, j.inputs.new}, func(folder string) bool {
-		_, err := os.Lstat(filepath.Join(j.locate(folder), name))
-		return err == nil
+	return gate.Run(ctx, gate.Options{
+		Old: old, New: rendered, OldNaming: source.InFolder(oldName), NewNaming: source.InFolder(newName),
+		Policy: rules, Paths: j.inputs.paths,
 	})
 }
 
 // checkFoldersAlone is for an event without a base. As with `crdgate diff`, the
 // configuration is the workspace's and all of its accept entries count.
 func (j *job) checkFoldersAlone(ctx context.Context) (*finding.Result, error) {
-	name := j.inputs.configFile()
-	data, err := os.ReadFile(j.locate(name))
-	if isOptional := j.inputs.config == "" && errors.Is(err, fs.ErrNotExist); err != nil && !isOptional {
-		return nil, fmt.Errorf("cannot read the configuration: %w", err)
-	}
-	rules, err := policy.Single(policy.Source{Name: name, Data: data})
+	rules, err := j.configure(policy.Load(j.inputs.config, policy.FromDisk(j.locate("."))))
 	if err != nil {
 		return nil, err
 	}
-	j.inputs.override(rules)
 	return j.checkFolders(ctx, rules)
 }
 

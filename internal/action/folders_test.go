@@ -30,7 +30,7 @@ func TestFoldersNeedNoAPIWithoutABase(t *testing.T) {
 	r.writeWorkspace(files{"old/all.yaml": widgets, "new/all.yaml": withUID(widgets), "lax.yaml": "fail-on: never\n"})
 	r.run(with{"old": "old", "new": "new", "paths": "all.yaml"}).exits(exitFailed).requestsAtMost(0)
 	r.run(with{"old": "old", "new": "new", "config": "lax.yaml"}).exits(exitPassed)
-	r.run(with{"old": "old", "new": "new", "config": "absent.yaml"}).exits(exitUnable).says("cannot read the configuration")
+	r.run(with{"old": "old", "new": "new", "config": "absent.yaml"}).exits(exitUnable).says("input config: the configuration file absent.yaml does not exist")
 	r.run(with{"old": "old", "new": "new", "paths": "new"}).exits(exitUnable).says("input paths")
 	r.run(with{"old": "odl", "new": "new"}).exits(exitUnable).says("input old: odl is not a folder")
 }

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/sethvargo/go-githubactions"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -96,9 +94,6 @@ func parsePaths(text string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !doublestar.ValidatePattern(name) {
-			return nil, fmt.Errorf("%q is not a valid glob", field)
-		}
 		paths = append(paths, name)
 	}
 	return paths, nil
@@ -111,22 +106,8 @@ func repositoryPath(text string) (string, error) {
 	return path.Clean(text), nil
 }
 
-// checkPaths refuses a path that neither side has, since a misspelt one would select nothing and so pass.
-func (in *inputs) checkPaths(exists func(name string) bool) error {
-	for _, name := range in.paths {
-		if name != "." && !strings.ContainsAny(name, "*?[{") && !exists(name) {
-			return fmt.Errorf("input paths: neither side has a file or folder %s", name)
-		}
-	}
-	return nil
-}
-
 func (in *inputs) hasFolders() bool {
 	return in.old != ""
-}
-
-func (in *inputs) configFile() string {
-	return cmp.Or(in.config, policy.DefaultFile)
 }
 
 // override puts the inputs before the configuration's settings.

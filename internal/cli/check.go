@@ -3,9 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,33 +59,17 @@ func workTreeOptions(ctx context.Context, repo *source.Repository, config *confi
 	if err != nil {
 		return options, err
 	}
-	options = gate.Options{Old: repo.Revision(mergeBase), New: repo.WorkTree(), DefaultExcludes: true}
+	options = gate.Options{Old: repo.Revision(mergeBase), New: repo.WorkTree(), Tags: repo.Tags(base), DefaultExcludes: true}
 	for _, typed := range paths {
-		path, err := knownPath(ctx, repo, options.Old, typed)
+		path, err := repo.TreePath(typed)
 		if err != nil {
 			return options, err
 		}
 		options.Paths = append(options.Paths, path)
 	}
-	if options.Policy, err = config.forChange(ctx, repo, mergeBase, base); err != nil || options.Policy.Released == "" {
+	if err := source.CheckPaths(ctx, options.Paths, source.OnDisk(repo.Root), source.InTree(options.Old)); err != nil {
 		return options, err
 	}
-	tags, err := repo.Tags(ctx, base)
-	if releases := options.Policy.Releases(tags); len(releases) > 0 {
-		options.Released, options.ReleaseName = repo.Revision("refs/tags/"+releases[0]), releases[0]
-	}
+	options.Policy, err = config.forChange(ctx, repo, mergeBase, base)
 	return options, err
-}
-
-// knownPath returns a path of the repository's trees. A misspelt one would select nothing and so pass.
-func knownPath(ctx context.Context, repo *source.Repository, old source.Tree, typed string) (string, error) {
-	path, err := repo.TreePath(typed)
-	if _, missing := os.Lstat(typed); err != nil || missing == nil || strings.ContainsAny(typed, "*?[{") {
-		return path, err
-	}
-	entries, err := old.List(ctx)
-	if err == nil && !slices.ContainsFunc(entries, func(e source.Entry) bool { return strings.HasPrefix(e.Path+"/", path+"/") }) {
-		err = fmt.Errorf("%s is neither in the work tree nor in the base", typed)
-	}
-	return path, err
 }

@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -24,18 +19,14 @@ func (c *configFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&c.named, "config", "", "read the configuration from `FILE` (default "+policy.DefaultFile+")")
 }
 
-func (c *configFlag) file() string {
-	return cmp.Or(c.named, policy.DefaultFile)
-}
-
 // standalone returns the policy of a command that has no base. Its globs may
 // start at the current folder, at its own, or at one of the compared folders.
 func (c *configFlag) standalone(compared ...string) (*policy.Policy, error) {
-	rules, err := c.single()
+	rules, err := policy.Load(c.named, policy.FromDisk("."))
 	if err != nil {
 		return nil, err
 	}
-	roots := append([]string{".", filepath.Dir(c.file())}, compared...)
+	roots := append([]string{".", filepath.Dir(rules.File())}, compared...)
 	rules.Aliases = func(file string) []string {
 		names := relativeNames(file, roots)
 		for _, folder := range compared {
@@ -59,48 +50,17 @@ func relativeNames(file string, roots []string) (names []string) {
 	return names
 }
 
-func (c *configFlag) single() (*policy.Policy, error) {
-	data, err := readIfPresent(c.file())
-	if err != nil {
-		return nil, err
-	}
-	if data == nil && c.named != "" {
-		return nil, c.missing()
-	}
-	return policy.Single(policy.Source{Name: c.file(), Data: data})
-}
-
 // forChange returns the policy for the work tree against base.
 func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, mergeBase, base string) (*policy.Policy, error) {
-	name := policy.DefaultFile
+	var name string
 	if c.named != "" {
 		var outside error
 		if name, outside = repo.TreePath(c.named); outside != nil {
-			return c.single() // No change can have edited it.
+			return policy.Load(c.named, policy.FromDisk(".")) // No change can have edited it.
 		}
 	}
-	start, tip, head := policy.Source{Name: name}, policy.Source{Name: name}, policy.Source{Name: name}
-	var startErr, tipErr, headErr error
-	start.Data, startErr = repo.ReadFile(ctx, mergeBase, name)
-	tip.Data, tipErr = repo.ReadFile(ctx, base, name)
-	head.Data, headErr = readIfPresent(filepath.Join(repo.Root, name))
-	if err := errors.Join(startErr, tipErr, headErr); err != nil {
-		return nil, err
+	readFrom := func(revision string) policy.ReadFile {
+		return func(name string) ([]byte, error) { return repo.ReadFile(ctx, revision, name) }
 	}
-	if tip.Data == nil && head.Data == nil && c.named != "" {
-		return nil, c.missing()
-	}
-	return policy.FromChange(start, tip, head)
-}
-
-func (c *configFlag) missing() error {
-	return fmt.Errorf("the configuration file %s does not exist", c.named)
-}
-
-func readIfPresent(name string) ([]byte, error) {
-	data, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
+	return policy.LoadChange(name, readFrom(mergeBase), readFrom(base), policy.FromDisk(repo.Root))
 }

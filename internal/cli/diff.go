@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/source"
 )
@@ -34,28 +33,25 @@ func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
 	if err != nil {
 		return err
 	}
-	options := gate.Options{Old: source.File(oldPath, newPath), New: source.File(newPath, newPath)}
+	options := gate.Options{
+		Old: source.SingleFile(oldPath, newPath), OldNaming: func(string) string { return filepath.ToSlash(oldPath) },
+		New: source.SingleFile(newPath, newPath),
+	}
 	var compared []string
 	if folders {
 		compared = []string{oldPath, newPath}
-		options.Old, options.OldPrefix = source.Folder(oldPath), filepath.ToSlash(oldPath)
-		options.New, options.NewPrefix = source.Folder(newPath), filepath.ToSlash(newPath)
+		options.Old, options.OldNaming = source.Folder(oldPath), source.InFolder(filepath.ToSlash(oldPath))
+		options.New, options.NewNaming = source.Folder(newPath), source.InFolder(filepath.ToSlash(newPath))
 	}
 	if options.Policy, err = j.config.standalone(compared...); err != nil {
 		return err
 	}
-	hadReleased := options.Policy.Released != ""
-	options.Policy.Released = ""
 	result, err := j.run(cmd, options)
 	if err != nil {
 		return err
 	}
-	if hadReleased {
+	if options.Policy.Released != "" {
 		result.Notes = append(result.Notes, "The setting released does not apply to diff, so no break is softened.")
-	}
-	if !folders {
-		nameOldFile(result.Findings, filepath.ToSlash(oldPath))
-		nameOldFile(result.Accepted, filepath.ToSlash(oldPath))
 	}
 	return j.conclude(cmd, result)
 }
@@ -70,13 +66,4 @@ func areFolders(oldPath, newPath string) (bool, error) {
 		return false, fmt.Errorf("only one of %s and %s is a folder: give two files, or two folders", oldPath, newPath)
 	}
 	return oldInfo.IsDir(), nil
-}
-
-// nameOldFile gives the old file its name back, after it went by the new one's to be paired with it.
-func nameOldFile(findings []finding.Finding, name string) {
-	for i := range findings {
-		if f := &findings[i]; f.Old.Line > 0 {
-			f.Old.File = name
-		}
-	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -52,17 +53,14 @@ func (f *fixer) run(ctx context.Context, tree source.Tree) error {
 	if err != nil {
 		return err
 	}
-	entries, err := tree.List(ctx)
+	files, err := source.Open(ctx, tree, "the files to fix", nil)
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		// A symlink in a folder may lead out of it, and if it does not, its target is listed too.
-		if entry.Symlink || !rules.Includes(entry.Path) {
-			continue
-		}
-		if err := f.mend(ctx, tree, entry); err != nil {
-			f.say(exitTrouble, "%s: %v", entry.Path, err)
+	// Symlinks in a folder are not followed: one may lead out of it, and if it does not, its target is listed too.
+	for _, file := range files.Manifests(rules.Includes) {
+		if err := f.mend(ctx, file); err != nil {
+			f.say(exitTrouble, "%s: %v", file.Path, err)
 		}
 	}
 	if !f.acted {
@@ -71,32 +69,32 @@ func (f *fixer) run(ctx context.Context, tree source.Tree) error {
 	return f.worst
 }
 
-func (f *fixer) mend(ctx context.Context, tree source.Tree, entry source.Entry) error {
-	if entry.Size > manifest.MaxFileSize {
-		f.say(exitFailed, "%s: %s", entry.Path, manifest.Oversized(entry.Path).Problems[0].Message)
+func (f *fixer) mend(ctx context.Context, file *source.File) error {
+	data, err := file.Read(ctx)
+	if errors.Is(err, source.ErrTooLarge) {
+		f.say(exitFailed, "%s: %s", file.Path, manifest.Oversized(file.Path).Problems[0].Message)
 		return nil
 	}
-	data, err := tree.Read(ctx, entry)
 	if err != nil {
 		return err
 	}
-	outcome, err := fix.File(entry.Path, data, f.migrate)
+	outcome, err := fix.File(file.Path, data, f.migrate)
 	if err != nil {
 		return err
 	}
 	if outcome.Content != nil {
-		if err := f.apply(entry.Path, outcome); err != nil {
+		if err := f.apply(file.Path, outcome); err != nil {
 			return err
 		}
 	}
 	if outcome.Outdated {
-		f.say(exitPassed, "%s: still v1beta1 in whole or in part, which --migrate rewrites", entry.Path)
+		f.say(exitPassed, "%s: still v1beta1 in whole or in part, which --migrate rewrites", file.Path)
 	}
 	for _, obstacle := range outcome.Left {
-		f.say(exitFailed, "%s:%d: %s", entry.Path, obstacle.Line, obstacle.Message)
+		f.say(exitFailed, "%s:%d: %s", file.Path, obstacle.Line, obstacle.Message)
 	}
 	if outcome.Content == nil && len(outcome.Left) > 0 {
-		f.say(exitFailed, "%s: left as it is", entry.Path)
+		f.say(exitFailed, "%s: left as it is", file.Path)
 	}
 	return nil
 }

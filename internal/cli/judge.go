@@ -9,6 +9,7 @@ import (
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/report"
 )
 
 // judge is what check, diff and lint share: their flags, and the way from trees to an exit code.
@@ -16,6 +17,8 @@ type judge struct {
 	config         configFlag
 	output         outputFlags
 	failOn, oldest string
+	// configFile is the name of the configuration that the last run had.
+	configFile string
 }
 
 func (j *judge) register(cmd *cobra.Command) {
@@ -35,6 +38,7 @@ func (j *judge) run(cmd *cobra.Command, options gate.Options) (*finding.Result, 
 		defer line.erase()
 		options.Progress = line.update
 	}
+	j.configFile = options.Policy.File()
 	return gate.Run(cmd.Context(), options)
 }
 
@@ -52,7 +56,10 @@ func (j *judge) override(rules *policy.Policy) (err error) {
 
 // conclude prints the result and turns its verdict into the exit code.
 func (j *judge) conclude(cmd *cobra.Command, result *finding.Result) error {
-	if err := j.output.write(cmd.OutOrStdout(), result, j.config.file()); err != nil {
+	if j.output.verbose {
+		report.Stacks(cmd.ErrOrStderr(), result)
+	}
+	if err := j.output.write(cmd.OutOrStdout(), result, j.configFile); err != nil {
 		return err
 	}
 	if result.Verdict == finding.Fail {

@@ -100,4 +100,6 @@ type Finding struct {
 	Reason string `json:"reason,omitempty"`
 	// Fix mends the fault in the new file, where whole lines can.
 	Fix *Edit `json:"-"`
+	// Stack is that of the panic behind a failed check.
+	Stack string `json:"-"`
 }

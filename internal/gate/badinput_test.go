@@ -37,12 +37,8 @@ func TestUnreadableFiles(t *testing.T) {
 // inflated lists its files as over the size limit.
 type inflated struct{ files }
 
-func (i inflated) List(ctx context.Context) ([]source.Entry, error) {
-	entries, err := i.files.List(ctx)
-	for at := range entries {
-		entries[at].Size = manifest.MaxFileSize + 1
-	}
-	return entries, err
+func (inflated) Size(context.Context, source.Entry) (int64, error) {
+	return manifest.MaxFileSize + 1, nil
 }
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
@@ -71,6 +67,11 @@ func TestPanicFailsOnlyItsFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectFindings(t, result, "error server-field-harmful a.yaml", "error check-failed b.yaml", "error check-failed g.yaml")
+	for _, f := range result.Findings[1:] {
+		if !strings.Contains(f.Stack, t.Name()) {
+			t.Errorf("the stack for %s lacks the function that panicked:\n%s", f.At().File, f.Stack)
+		}
+	}
 }
 
 func TestFailedReadIsNeverAVerdict(t *testing.T) {
@@ -82,7 +83,7 @@ func TestFailedReadIsNeverAVerdict(t *testing.T) {
 		"old side":       {Old: failing(files{"a.yaml": widget}), New: files{"a.yaml": wide}},
 		"new side":       {New: failing(files{"a.yaml": widget})},
 		"unchanged copy": {Old: files{"a.yaml": widget, "b.yaml": widget}, New: failing(files{"a.yaml": widget})},
-		"release":        {Old: files{"a.yaml": widget}, New: files{}, Released: failing(files{"a.yaml": widget})},
+		"release":        withRelease(Options{Old: files{"a.yaml": widget}, New: files{}}, failing(files{"a.yaml": widget})),
 	} {
 		if _, err := Run(t.Context(), options); !errors.Is(err, refused) || !strings.Contains(err.Error(), "a.yaml") {
 			t.Errorf("%s: got the error %v, want the cause and the file", name, err)

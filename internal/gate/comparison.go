@@ -1,116 +1,54 @@
 package gate
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"slices"
-	"sync"
 
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/pairing"
 	"github.com/crdgate/crdgate/internal/rules"
 )
 
-// comparison is a pair with its findings.
+// comparison is a pair with its findings. Its documents are not kept; reread gets them again.
 type comparison struct {
-	pair
+	pairing.Pair
 	// webhook says that a patch gives the CRD a conversion webhook.
-	webhook bool
-	// survivor says that the new side is only the closest copy of one that was deleted.
-	survivor bool
-	// oldProblem is why there is no old side, if the old file could not be read.
-	oldProblem *manifest.Problem
-	findings   []finding.Finding
-}
-
-// either returns the new side, or the old one of a deletion.
-func (p pair) either() *place {
-	return cmp.Or(p.new, p.old)
-}
-
-// past returns the old side, or the new one of a CRD that has none.
-func (p pair) past() *place {
-	return cmp.Or(p.old, p.new)
-}
-
-func (p pair) size() int64 {
-	return p.past().share + p.either().share
+	webhook  bool
+	findings []finding.Finding
 }
 
 // compare sets the comparison's findings.
-func (r *run) compare(c *comparison, before, after *manifest.Document) {
-	c.findings = r.checkOnce(c.pair, rules.Pair{
-		Old: before, New: after,
-		Webhook: c.webhook || r.Policy.HasWebhook(c.either().name),
-		Oldest:  r.Policy.Oldest,
-	})
-	if c.survivor {
-		// The survivor's own faults are not this change's doing, or are reported with its own change.
-		c.findings = slices.DeleteFunc(c.findings, func(f finding.Finding) bool { return !isAboutChange(f) })
-	}
-	for i := range c.findings {
-		c.attribute(&c.findings[i])
-	}
-	if c.oldProblem != nil {
-		c.findings = append(c.findings, rules.NotCompared(after, *c.oldProblem))
-	}
-}
-
-func isAboutChange(f finding.Finding) bool {
-	return f.Category == finding.Breaking || f.Category == finding.Risk || f.Rule == rules.CheckFailed.Name
-}
-
-// attribute fits a finding to the files that it came from.
-func (c *comparison) attribute(f *finding.Finding) {
-	if f.OnOldSide() {
-		f.Old.File = c.old.file.Path
+func (r *run) compare(c *comparison, documents pairing.Documents) {
+	if c.Remnant != nil {
+		c.findings = []finding.Finding{rules.MadePartial(c.Old.Name, c.Remnant.File, c.Remnant.Partial)}
 		return
 	}
-	f.New.File = c.either().file.Path
-	if f.Old.Line > 0 || c.survivor && c.old.file.Path != f.New.File {
-		f.Old.File = c.old.file.Path
+	c.findings = r.checker.findings(c.Pair, rules.Pair{
+		Old: documents.Old, New: documents.New, OldProblem: c.OldProblem,
+		Webhook: c.webhook || r.Policy.HasWebhook(c.Latest().Name),
+		Oldest:  r.Policy.Oldest,
+	})
+	if c.Survivor {
+		c.findings = rules.AgainstSurvivor(documents.Old, c.findings)
 	}
-	if c.survivor {
-		f.Help = fmt.Sprintf("this is the closest copy left of the one deleted from %s; restore that, or %s", c.old.file.Path, f.Help)
+	switch {
+	case c.LeftTemplates && c.Survivor:
+		c.findings = append(c.findings, rules.DeletedFromTemplates(documents.Old, documents.New))
+	case c.LeftTemplates:
+		c.findings = append(c.findings, rules.MovedOutOfTemplates(documents.Old, documents.New))
 	}
-	f.OldSideUnreadable = f.OldSideUnreadable || c.oldProblem != nil
 }
 
-// checkKey is equal for pairs whose findings differ only in the file's name.
-type checkKey struct {
-	old, new contentKey
-	webhook  bool
+// comparisonsWith returns the comparisons that have a matching finding.
+func (r *run) comparisonsWith(matches func(finding.Finding) bool) []*comparison {
+	return slices.DeleteFunc(slices.Clone(r.comparisons), func(c *comparison) bool { return !slices.ContainsFunc(c.findings, matches) })
 }
 
-type contentKey struct {
-	hash     string
-	position int
-}
-
-func (p *place) contentKey() contentKey {
-	if p == nil {
-		return contentKey{}
+// reread reads the documents of each comparison again for work, which it calls concurrently.
+func reread(ctx context.Context, comparisons []*comparison, work func(*comparison, pairing.Documents)) error {
+	pairs := make([]pairing.Pair, len(comparisons))
+	for i, c := range comparisons {
+		pairs[i] = c.Pair
 	}
-	return contentKey{hash: p.file.Hash, position: p.position}
-}
-
-// checkOnce runs the rules, unless they ran on copies of the same two files.
-func (r *run) checkOnce(p pair, documents rules.Pair) []finding.Finding {
-	key := checkKey{old: p.old.contentKey(), new: p.new.contentKey(), webhook: documents.Webhook}
-	once, _ := r.checked.LoadOrStore(key, sync.OnceValue(func() []finding.Finding {
-		findings, err := r.checkSafely(documents)
-		if failure, ok := asFailure(err, p.either().file.Path); ok {
-			if failure.CRD = p.either().name; p.new == nil {
-				failure.New, failure.Old = finding.Location{}, failure.New
-			}
-			return []finding.Finding{failure}
-		}
-		return findings
-	}))
-	return slices.Clone(once.(func() []finding.Finding)())
-}
-
-func (r *run) checkSafely(documents rules.Pair) (findings []finding.Finding, err error) {
-	defer catch(&err)
-	return r.check(documents), nil
+	return pairing.Reread(ctx, pairs, func(at int, documents pairing.Documents) { work(comparisons[at], documents) })
 }

@@ -13,76 +13,30 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/fixture"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-const widget = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: widgets.example.com
-spec:
-  group: example.com
-  names:
-    kind: Widget
-    plural: widgets
-  scope: Namespaced
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
-          size:
-            type: integer
-          colour:
-            type: string
-`
-
 const (
-	nameLine    = "  name: widgets.example.com\n"
-	scopeLine   = "  scope: Namespaced\n"
-	sizeLines   = "          size:\n            type: integer\n"
-	colourLines = "          colour:\n            type: string\n"
+	widget      = fixture.Widget
+	nameLine    = fixture.NameLine
+	scopeLine   = fixture.ScopeLine
+	sizeLines   = fixture.SizeLines
+	colourLines = fixture.ColourLines
 )
 
+var edit, upTo, bundle, guarded = fixture.Edit, fixture.UpTo, fixture.Bundle, fixture.Guarded
+
 var (
-	gadget = strings.NewReplacer("widget", "gadget", "Widget", "Gadget").Replace(widget)
+	gadget = fixture.AsGadget(widget)
 	// narrow has lost a field, wide has gained one, and dumped has a server-side field.
 	narrow = edit(widget, colourLines, "")
 	wide   = widget + "          shape:\n            type: string\n"
-	dumped = edit(widget, nameLine, nameLine+"  uid: abc\n")
+	dumped = fixture.WithUID(widget)
 	broken = edit(widget, "type: integer", "type: a: b")
 	patch  = upTo("  group:") + "  conversion:\n    strategy: Webhook\n"
 )
-
-// edit replaces each old text, which must be there, with the new one that follows it.
-func edit(text string, oldAndNew ...string) string {
-	for pair := range slices.Chunk(oldAndNew, 2) {
-		before, after, ok := strings.Cut(text, pair[0])
-		if !ok {
-			panic("the fixture lacks " + pair[0])
-		}
-		text = before + pair[1] + after
-	}
-	return text
-}
-
-// upTo returns the widget's text before a part of it.
-func upTo(part string) string {
-	head, _, _ := strings.Cut(widget, part)
-	return head
-}
-
-func bundle(documents ...string) string {
-	return strings.Join(documents, "---\n")
-}
-
-func guarded(text string) string {
-	return "{{- if .Values.enabled }}\n" + text + "{{- end }}\n"
-}
 
 // files is a tree in memory. Content that starts with linkTo makes a symlink.
 type files map[string]string
@@ -92,9 +46,20 @@ const linkTo = "-> "
 func (f files) List(context.Context) (entries []source.Entry, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		content, isLink := strings.CutPrefix(f[name], linkTo)
-		entries = append(entries, source.Entry{Path: name, Hash: source.BlobHash([]byte(content)), Size: int64(len(content)), Symlink: isLink})
+		entry := source.Entry{Path: name, ID: source.BlobHash([]byte(content))}
+		if isLink {
+			entry.Kind = source.Symlink
+		}
+		entries = append(entries, entry)
 	}
 	return entries, nil
+}
+
+func (files) Prefetch(context.Context, []source.Entry) error { return nil }
+
+func (f files) Size(ctx context.Context, entry source.Entry) (int64, error) {
+	content, err := f.Read(ctx, entry)
+	return int64(len(content)), err
 }
 
 func (f files) Read(_ context.Context, entry source.Entry) ([]byte, error) {
@@ -122,6 +87,28 @@ func (w *watched) Read(ctx context.Context, entry source.Entry) ([]byte, error) 
 	return w.Tree.Read(ctx, entry)
 }
 
+// tags are trees by their tag's name. The base can reach them all.
+type tags map[string]source.Tree
+
+func (t tags) Names(context.Context) ([]string, error) { return slices.Collect(maps.Keys(t)), nil }
+
+func (t tags) Tree(_ context.Context, name string) (source.Tree, error) { return t[name], nil }
+
+func (tags) FirstReachable(_ context.Context, names []string) (string, error) {
+	if len(names) == 0 {
+		return "", nil
+	}
+	return names[0], nil
+}
+
+func withRelease(options Options, release source.Tree) Options {
+	if options.Policy == nil {
+		options.Policy = &policy.Policy{}
+	}
+	options.Policy.Released, options.Tags = "v*", tags{"v1.0.0": release}
+	return options
+}
+
 // scenario is a change with all that a run should say about it.
 type scenario struct {
 	old, new, released files
@@ -139,9 +126,9 @@ func (s scenario) run(t *testing.T) *finding.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := Options{Old: s.old, New: s.new, Policy: settings, Paths: s.paths, DefaultExcludes: true}
+	options := Options{Old: s.old, New: s.new, Policy: settings, Paths: s.paths, DefaultExcludes: true, Tags: tags{}}
 	if s.released != nil {
-		options.Released, options.ReleaseName = s.released, "v1.0.0"
+		options = withRelease(options, s.released)
 	}
 	return mustRun(t, options)
 }

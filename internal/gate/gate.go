@@ -1,9 +1,6 @@
-// Package gate runs the whole check over two trees, in parallel and in bounded memory.
+// Package gate runs the stages of a check over two trees, and gives the verdict.
 //
-// Each changed file is read with its old side, its CRDs are paired and checked,
-// and the documents are let go. What is left unpaired is kept as a small index
-// and read again once its partner is known. Unchanged files are read only to
-// answer a question that a finding depends on.
+// A stage is a method of run, in a file of its own, with an entry in the list of stages.
 package gate
 
 import (
@@ -20,20 +17,26 @@ import (
 type Options struct {
 	// Old is nil when there is no old side.
 	Old, New source.Tree
+	// OldNaming and NewNaming give each side's files their names in the result.
+	OldNaming, NewNaming source.Naming
 	// Policy is the default one if nil.
 	Policy *policy.Policy
 	// Paths limits the check to these files, folders and globs of the trees.
 	Paths []string
 	// DefaultExcludes leaves out testdata, vendor and node_modules folders, unless Paths names them.
 	DefaultExcludes bool
-	// Released is the last release, if there is one, and ReleaseName its tag.
-	// It is not even listed unless there is a break.
-	Released    source.Tree
-	ReleaseName string
-	// OldPrefix and NewPrefix are folders to put before each side's file names in the result.
-	OldPrefix, NewPrefix string
+	// Tags is where the last release is looked for, once there is a break. It is nil if the trees have no history.
+	Tags source.Tags
 	// Progress is told how many of the changed files are done, one call at a time.
 	Progress func(done, total int)
+}
+
+// stages run in this order. Each adds to run.comparisons or run.result.
+var stages = []func(*run, context.Context) error{
+	(*run).openTrees,
+	(*run).compareChangedCRDs,
+	(*run).applyWebhookPatches,
+	(*run).markUnreleased,
 }
 
 // Run checks what changed between the trees and gives the verdict. An error
@@ -45,39 +48,26 @@ func Run(ctx context.Context, options Options) (*finding.Result, error) {
 // run is the state of one Run.
 type run struct {
 	Options
-	check    func(rules.Pair) []finding.Finding
-	scope    scope
-	old, new *side
-	// checked holds the findings for each checkKey.
-	checked sync.Map
+	diff    *source.Diff
+	checker checker
 
-	// mutex guards the rest while files are worked on in parallel.
+	// mutex guards the rest while a stage works in parallel.
 	mutex       sync.Mutex
-	result      finding.Result
 	comparisons []*comparison
-	// departures are CRDs that left their file, and arrivals those that are new in theirs.
-	departures []departure
-	arrivals   []*place
-	filesDone  int
+	// result has the findings that belong to no comparison. None is weighed yet.
+	result finding.Result
 }
 
 func newRun(options Options, check func(rules.Pair) []finding.Finding) *run {
 	if options.Policy == nil {
 		options.Policy = &policy.Policy{}
 	}
-	return &run{Options: options, check: check, scope: newScope(options)}
+	return &run{Options: options, checker: checker{check: check}}
 }
 
 func (r *run) do(ctx context.Context) (*finding.Result, error) {
-	steps := []func(context.Context) error{
-		r.listTrees,
-		r.checkChangedFiles,
-		r.checkLeftovers,
-		r.applyWebhookPatches,
-		r.softenUnreleased,
-	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
+	for _, stage := range stages {
+		if err := stage(r, ctx); err != nil {
 			return nil, err
 		}
 	}

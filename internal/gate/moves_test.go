@@ -3,6 +3,8 @@ package gate
 import (
 	"fmt"
 	"testing"
+
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 func TestMoves(t *testing.T) {
@@ -97,10 +99,10 @@ func TestManyDeletionsFindTheirCopies(t *testing.T) {
 	expectFindings(t, mustRun(t, Options{Old: before, New: after}), "error crd-deleted a/0.yaml")
 }
 
-func TestPrefixesFollowEachSide(t *testing.T) {
+func TestNamesFollowEachSide(t *testing.T) {
 	result := mustRun(t, Options{
-		Old: files{"a.yaml": widget, "g.yaml": gadget}, OldPrefix: "old",
-		New: files{"b.yaml": narrow}, NewPrefix: "new",
+		Old: files{"a.yaml": widget, "g.yaml": gadget}, OldNaming: source.InFolder("old"),
+		New: files{"b.yaml": narrow}, NewNaming: source.InFolder("new"),
 	})
 	expectFindings(t, result, "error field-removed new/b.yaml", "error crd-deleted old/g.yaml")
 	if len(result.Findings) > 0 && result.Findings[0].OtherFile() != "old/a.yaml" {

@@ -3,19 +3,20 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
 )
 
+// skip lists a file, by its name in the result, as not checked. Workers may call it, but not from within record.
 func (r *run) skip(name, reason string) {
-	r.result.Skipped = append(r.result.Skipped, finding.Skipped{File: name, Reason: reason})
+	r.record(func() { r.result.Skipped = append(r.result.Skipped, finding.Skipped{File: name, Reason: reason}) })
 }
 
+// note adds a sentence about the run. Workers may call it, but not from within record.
 func (r *run) note(format string, args ...any) {
-	r.result.Notes = append(r.result.Notes, fmt.Sprintf(format, args...))
+	r.record(func() { r.result.Notes = append(r.result.Notes, fmt.Sprintf(format, args...)) })
 }
 
 // conclude puts the result in an order that does not depend on the workers, and applies the policy.
@@ -26,16 +27,10 @@ func (r *run) conclude() *finding.Result {
 	for _, c := range r.comparisons {
 		result.Findings = append(result.Findings, c.findings...)
 	}
-	for i := range result.Findings {
-		r.addPrefixes(&result.Findings[i])
-	}
 	r.Policy.Apply(&result)
 	result.Findings, result.Accepted = sortedOnce(result.Findings), sortedOnce(result.Accepted)
 
 	result.Skipped = append([]finding.Skipped{}, result.Skipped...)
-	for i := range result.Skipped {
-		result.Skipped[i].File = prefixed(r.NewPrefix, result.Skipped[i].File)
-	}
 	slices.SortFunc(result.Skipped, func(a, b finding.Skipped) int {
 		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Reason, b.Reason))
 	})
@@ -46,23 +41,6 @@ func (r *run) conclude() *finding.Result {
 func sortedOnce(findings []finding.Finding) []finding.Finding {
 	slices.SortFunc(findings, compareFindings)
 	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return compareFaults(a, b) == 0 })
-}
-
-func (r *run) addPrefixes(f *finding.Finding) {
-	if f.Old.File != "" {
-		f.Old.File = prefixed(r.OldPrefix, f.Old.File)
-	}
-	if f.New.File != "" {
-		f.New.File = prefixed(r.NewPrefix, f.New.File)
-	}
-}
-
-// prefixed leaves a name without a prefix exactly as the user typed it.
-func prefixed(prefix, name string) string {
-	if prefix == "" {
-		return name
-	}
-	return path.Join(prefix, name)
 }
 
 // compareFindings puts the worst first of those that report one fault.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -19,7 +18,7 @@ func TestOnlyChangedFilesAreReadAndOnlyOnce(t *testing.T) {
 	before := &watched{Tree: files{"a.yaml": widget, "same.yaml": gadget}}
 	after := &watched{Tree: files{"a.yaml": wide, "same.yaml": gadget}}
 	release := &watched{Tree: files{"a.yaml": narrow}}
-	mustRun(t, Options{Old: before, New: after, Released: release})
+	mustRun(t, withRelease(Options{Old: before, New: after}, release))
 	if got := slices.Concat(before.reads, after.reads, release.reads); !slices.Equal(got, []string{"a.yaml", "a.yaml"}) {
 		t.Errorf("read %q", got)
 	}
@@ -61,26 +60,5 @@ func TestCancelledRunHasNoVerdict(t *testing.T) {
 	cancel()
 	if _, err := Run(ctx, Options{New: files{"a.yaml": widget}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
-	}
-}
-
-type sizedJob int64
-
-func (j sizedJob) size() int64 { return int64(j) }
-
-func TestLargeJobsDoNotRunTogether(t *testing.T) {
-	var running atomic.Int32
-	err := each(t.Context(), slices.Repeat([]sizedJob{bytesAtOnce * 2 / 3, bytesAtOnce * 2}, 20), func(context.Context, sizedJob) error {
-		defer running.Add(-1)
-		running.Add(1)
-		for range 1000 {
-			if runtime.Gosched(); running.Load() > 1 {
-				return errors.New("two ran at once")
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		t.Error(err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	gh "github.com/google/go-github/v57/github"
 
+	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/source"
 )
 
@@ -35,8 +36,8 @@ func (c *Commit) Prefetch(ctx context.Context, entries []source.Entry) error {
 	}
 	missing := map[string]bool{}
 	for _, entry := range entries {
-		if !c.store.has(entry) {
-			missing[entry.Hash] = true
+		if file, _ := c.find(entry.Path); c.lacks(file) {
+			missing[file.ID] = true
 		}
 	}
 	if saved := int64(len(missing) - 1); c.size() >= saved*bytesPerRequest {
@@ -49,9 +50,14 @@ func (c *Commit) Prefetch(ctx context.Context, entries []source.Entry) error {
 	return nil
 }
 
+// lacks reports whether reading a file would take a request. A submodule, or a file past the size limit, is never read.
+func (c *Commit) lacks(file blob) bool {
+	return file.Kind != source.Submodule && file.size <= manifest.MaxFileSize && !c.store.has(file)
+}
+
 func (c *Commit) size() (total int64) {
 	for _, file := range c.files {
-		total += file.Size
+		total += file.size
 	}
 	return total
 }
@@ -73,7 +79,7 @@ func (c *Commit) download(ctx context.Context) error {
 	return err
 }
 
-// unpack keeps every manifest, since a second download would cost far more than the disk.
+// unpack keeps every file, since a second download would cost far more than the disk.
 func (c *Commit) unpack(compressed io.Reader) error {
 	plain, err := gzip.NewReader(compressed)
 	if err != nil {
@@ -99,14 +105,14 @@ func (c *Commit) unpack(compressed io.Reader) error {
 func (c *Commit) keep(header *tar.Header, member io.Reader) error {
 	_, name, _ := strings.Cut(header.Name, "/")
 	file, found := c.find(name)
-	if !found || !isListed(file) || c.store.has(file) {
+	if !found || !c.lacks(file) {
 		return nil
 	}
-	if file.Symlink {
+	if file.Kind == source.Symlink {
 		member = strings.NewReader(header.Linkname)
 	}
-	content, err := io.ReadAll(io.LimitReader(member, file.Size))
-	if err != nil || source.BlobHash(content) != file.Hash {
+	content, err := io.ReadAll(io.LimitReader(member, file.size))
+	if err != nil || source.BlobHash(content) != file.ID {
 		return err
 	}
 	return c.store.save(file, content)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crdgate/crdgate/internal/github"
 	"github.com/crdgate/crdgate/internal/githubtest"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 func (f *fixture) store(t *testing.T, workspace string) *github.Store {
@@ -34,11 +35,15 @@ func readAll(t *testing.T, store *github.Store, hash string) (githubtest.Files, 
 	}
 	files := githubtest.Files{}
 	for _, entry := range entries {
+		if entry.Kind == source.Submodule {
+			files[entry.Path] = githubtest.Submodule(entry.ID)
+			continue
+		}
 		content, err := commit.Read(t.Context(), entry)
 		if err != nil {
 			return nil, err
 		}
-		if files[entry.Path] = string(content); entry.Symlink {
+		if files[entry.Path] = string(content); entry.Kind == source.Symlink {
 			files[entry.Path] = githubtest.Symlink(string(content))
 		}
 	}
@@ -68,11 +73,12 @@ func numbered(count int, pattern string) githubtest.Files {
 	return files
 }
 
-func TestACommitListsManifestsAndSymlinks(t *testing.T) {
+func TestACommitListsEveryFile(t *testing.T) {
 	f := newFixture(t)
 	want := githubtest.Files{"a..b/ä ö.YML": "a: 1\n", "big.json": strings.Repeat("x", 2<<20), "empty.yaml": "", "crds": githubtest.Symlink("a..b")}
 	first := f.Repo.Commit(want)
-	hash := f.Repo.Commit(githubtest.Files{"main.go": "package main\n", "module.yaml": githubtest.Submodule(first)}, first)
+	want["main.go"], want["module.yaml"] = "package main\n", githubtest.Submodule(first)
+	hash := f.Repo.Commit(want, first)
 	wantFiles(t, f.store(t, t.TempDir()), hash, want)
 	f.wantRequests(t, "GET /tarball", 1)
 	f.wantRequests(t, "GET /git/blobs", 0)
@@ -101,7 +107,8 @@ func TestWhatAnArchiveOmitsOrRewritesIsReadSingly(t *testing.T) {
 	f := newFixture(t)
 	want := numbered(5, "%d.yaml")
 	want["1.yaml"] = "version: $Format:%H$\n"
-	hash := f.Repo.Commit(githubtest.Files{".gitattributes": "0.yaml export-ignore\n1.yaml export-subst\n"}, f.Repo.Commit(want))
+	want[".gitattributes"] = "0.yaml export-ignore\n1.yaml export-subst\n"
+	hash := f.Repo.Commit(want)
 	wantFiles(t, f.store(t, t.TempDir()), hash, want)
 	f.wantRequests(t, "GET /git/blobs", 2)
 }
@@ -147,21 +154,6 @@ func TestAGarbledSuccessIsNoContent(t *testing.T) {
 		_, err := readAll(t, f.store(t, t.TempDir()), f.Repo.Commit(numbered(1, "%d.yaml")))
 		wantError(t, err, "the answer is incomplete")
 	}
-}
-
-func TestReadFile(t *testing.T) {
-	f := newFixture(t)
-	commit := must(f.store(t, t.TempDir()).Commit(t.Context(), f.Repo.Commit(githubtest.Files{
-		"ci/policy": "fail-on: never\n", "dir/link": githubtest.Symlink("../ci/policy"), "empty": "",
-		"outside": githubtest.Symlink("../ci/policy"), "loop": githubtest.Symlink("loop"),
-	})))
-	for name, want := range map[string][]byte{"dir/link": []byte("fail-on: never\n"), "empty": {}, "absent": nil, "outside": nil} {
-		if diff := cmp.Diff(want, must(commit.ReadFile(t.Context(), name))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", name, diff)
-		}
-	}
-	_, err := commit.ReadFile(t.Context(), "loop")
-	wantError(t, err, "form a loop")
 }
 
 func TestAStoreLeavesNothingBehind(t *testing.T) {

@@ -10,12 +10,10 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-const symlinkMode = "120000"
-
 // files lists every file in and below a commit or a tree. Past GitHub's limit
 // for one answer it goes folder by folder, and since listings are kept by hash,
 // the folders that two commits share are asked for once.
-func (s *Store) files(ctx context.Context, hash string) ([]source.Entry, error) {
+func (s *Store) files(ctx context.Context, hash string) ([]blob, error) {
 	if files, known := s.listings[hash]; known {
 		return files, nil
 	}
@@ -33,7 +31,7 @@ func (s *Store) files(ctx context.Context, hash string) ([]source.Entry, error) 
 	return files, nil
 }
 
-func (s *Store) filesByFolder(ctx context.Context, hash string) ([]source.Entry, error) {
+func (s *Store) filesByFolder(ctx context.Context, hash string) ([]blob, error) {
 	tree, err := s.client.tree(ctx, hash, false)
 	if err != nil {
 		return nil, err
@@ -58,11 +56,14 @@ func (s *Store) filesByFolder(ctx context.Context, hash string) ([]source.Entry,
 	return files, nil
 }
 
-func filesOf(tree *gh.Tree) []source.Entry {
-	var files []source.Entry
+func filesOf(tree *gh.Tree) []blob {
+	var files []blob
 	for _, entry := range tree.Entries {
-		if entry.GetType() == "blob" {
-			files = append(files, source.Entry{Path: entry.GetPath(), Hash: entry.GetSHA(), Size: int64(entry.GetSize()), Symlink: entry.GetMode() == symlinkMode})
+		if entry.GetType() != "tree" {
+			files = append(files, blob{
+				Entry: source.Entry{Path: entry.GetPath(), Kind: source.KindOfMode(entry.GetMode()), ID: entry.GetSHA()},
+				size:  int64(entry.GetSize()),
+			})
 		}
 	}
 	return files

@@ -2,10 +2,12 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	gh "github.com/google/go-github/v57/github"
 	"golang.org/x/sync/singleflight"
@@ -19,10 +21,12 @@ import (
 type Store struct {
 	client    *Client
 	workspace string
-	listings  map[string][]source.Entry
-	// folder holds downloads under their hashes, so that memory does not grow with the change.
-	folder    string
-	saved     sync.Map
+	listings  map[string][]blob
+	// spool holds the downloads one after another, so that memory does not grow with the change.
+	spool     *os.File
+	spoolSize atomic.Int64
+	// offsets says where in the spool the content with each hash starts.
+	offsets   sync.Map
 	downloads singleflight.Group
 }
 
@@ -32,27 +36,27 @@ func NewStore(client *Client, workspace string) (*Store, error) {
 	if err := os.MkdirAll(os.TempDir(), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for downloads: %w", err)
 	}
-	folder, err := os.MkdirTemp("", "crdgate-")
+	spool, err := os.CreateTemp("", "crdgate-")
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a folder for downloads: %w", err)
+		return nil, fmt.Errorf("cannot make a file for downloads: %w", err)
 	}
-	return &Store{client: client, workspace: workspace, listings: map[string][]source.Entry{}, folder: folder}, nil
+	return &Store{client: client, workspace: workspace, listings: map[string][]blob{}, spool: spool}, nil
 }
 
 // Close deletes the downloads.
 func (s *Store) Close() error {
-	return os.RemoveAll(s.folder)
+	return errors.Join(s.spool.Close(), os.Remove(s.spool.Name()))
 }
 
-func (s *Store) read(ctx context.Context, entry source.Entry) ([]byte, error) {
+func (s *Store) read(ctx context.Context, entry blob) ([]byte, error) {
 	if content, found := s.inWorkspace(entry); found {
 		return content, nil
 	}
-	_, err, _ := s.downloads.Do(entry.Hash, func() (any, error) {
+	_, err, _ := s.downloads.Do(entry.ID, func() (any, error) {
 		if s.isSaved(entry) {
 			return nil, nil
 		}
-		content, err := s.client.blob(ctx, entry)
+		content, err := s.client.content(ctx, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -61,11 +65,14 @@ func (s *Store) read(ctx context.Context, entry source.Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(filepath.Join(s.folder, entry.Hash))
+	offset, _ := s.offsets.Load(entry.ID)
+	content := make([]byte, entry.size)
+	_, err = s.spool.ReadAt(content, offset.(int64))
+	return content, err
 }
 
 // has reports whether reading an entry needs no request.
-func (s *Store) has(entry source.Entry) bool {
+func (s *Store) has(entry blob) bool {
 	if s.isSaved(entry) {
 		return true
 	}
@@ -73,37 +80,38 @@ func (s *Store) has(entry source.Entry) bool {
 	return found
 }
 
-func (s *Store) isSaved(entry source.Entry) bool {
-	_, saved := s.saved.Load(entry.Hash)
+func (s *Store) isSaved(entry blob) bool {
+	_, saved := s.offsets.Load(entry.ID)
 	return saved
 }
 
-func (s *Store) save(entry source.Entry, content []byte) error {
-	if err := os.WriteFile(filepath.Join(s.folder, entry.Hash), content, 0o600); err != nil {
+func (s *Store) save(entry blob, content []byte) error {
+	offset := s.spoolSize.Add(int64(len(content))) - int64(len(content))
+	if _, err := s.spool.WriteAt(content, offset); err != nil {
 		return fmt.Errorf("cannot keep %s: %w", entry.Path, err)
 	}
-	s.saved.Store(entry.Hash, true)
+	s.offsets.Store(entry.ID, offset)
 	return nil
 }
 
-func (s *Store) inWorkspace(entry source.Entry) ([]byte, bool) {
+func (s *Store) inWorkspace(entry blob) ([]byte, bool) {
 	location := filepath.Join(s.workspace, filepath.FromSlash(entry.Path))
-	if entry.Symlink {
+	if entry.Kind == source.Symlink {
 		target, err := os.Readlink(location)
-		return []byte(target), err == nil && source.BlobHash([]byte(target)) == entry.Hash
+		return []byte(target), err == nil && source.BlobHash([]byte(target)) == entry.ID
 	}
-	if info, err := os.Lstat(location); err != nil || !info.Mode().IsRegular() || info.Size() != entry.Size {
+	if info, err := os.Lstat(location); err != nil || !info.Mode().IsRegular() || info.Size() != entry.size {
 		return nil, false
 	}
 	content, err := os.ReadFile(location)
-	return content, err == nil && source.BlobHash(content) == entry.Hash
+	return content, err == nil && source.BlobHash(content) == entry.ID
 }
 
-func (c *Client) blob(ctx context.Context, entry source.Entry) ([]byte, error) {
+func (c *Client) content(ctx context.Context, entry blob) ([]byte, error) {
 	op := operation{doing: "read " + entry.Path, permission: readContents}
 	return call(ctx, c, op, func(ctx context.Context, api *gh.Client) ([]byte, *gh.Response, error) {
-		content, response, err := api.Git.GetBlobRaw(ctx, c.owner, c.name, entry.Hash)
-		if err == nil && source.BlobHash(content) != entry.Hash {
+		content, response, err := api.Git.GetBlobRaw(ctx, c.owner, c.name, entry.ID)
+		if err == nil && source.BlobHash(content) != entry.ID {
 			err = errGarbled
 		}
 		return content, response, err

@@ -3,54 +3,23 @@ package manifest
 import (
 	"strings"
 	"testing"
+
+	"github.com/crdgate/crdgate/internal/fixture"
 )
 
-// widget is a small whole CRD. Tests derive their files from it with edit.
-const widget = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: widgets.example.com
-  labels:
-    app: widgets
-spec:
-  group: example.com
-  names:
-    kind: Widget
-    plural: widgets
-  scope: Namespaced
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        required:
-        - size
-        properties:
-          size:
-            description: How large it is.
-            type: integer
-            maximum: 10
-          colour:
-            type: string
-`
+var edit = fixture.Edit
+
+// widget has a mapping, a list and a description more than the fixture. Tests derive their files from it with edit.
+var widget = edit(fixture.Widget,
+	fixture.NameLine, fixture.NameLine+"  labels:\n    app: widgets\n",
+	"        properties:\n", "        required:\n        - size\n        properties:\n",
+	"            type: integer\n", "            description: How large it is.\n            type: integer\n            maximum: 10\n",
+)
 
 const (
 	schemaAt = "spec/versions/0/schema/openAPIV3Schema"
 	sizeAt   = schemaAt + "/properties/size"
 )
-
-// edit replaces each old text, which must be there, with the new one that follows it.
-func edit(text string, oldAndNew ...string) string {
-	for i := 0; i < len(oldAndNew); i += 2 {
-		if !strings.Contains(text, oldAndNew[i]) {
-			panic("the fixture lacks " + oldAndNew[i])
-		}
-		text = strings.Replace(text, oldAndNew[i], oldAndNew[i+1], 1)
-	}
-	return text
-}
 
 func indented(text, prefix string) string {
 	return prefix + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+prefix) + "\n"

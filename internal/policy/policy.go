@@ -38,6 +38,7 @@ type Policy struct {
 	// entries are the accept entries that count, and spent those that the base has too.
 	entries, spent []entry
 	file           string
+	edited         bool
 	notes          []string
 }
 

@@ -2,17 +2,19 @@ package rules
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/parallel"
 )
 
 // Pair is one CRD before and after a change. Old is nil for a new CRD, and New for a deleted one.
 type Pair struct {
 	Old, New *manifest.Document
+	// OldProblem is why Old is nil, if the old file could not be read.
+	OldProblem *manifest.Problem
 	// Webhook says that a conversion webhook is configured outside the document.
 	Webhook bool
 	// Oldest is the oldest release that the CRD must install on.
@@ -44,11 +46,14 @@ func Check(pair Pair) []finding.Finding {
 	var faults, changes []finding.Finding
 	together(func() { faults = s.lint() }, func() { changes = s.compare() })
 	findings := append(faults, changes...)
-	if beforeErr != nil {
-		for i := range findings {
-			findings[i].OldSideUnreadable = true
-		}
+	for i := range findings {
+		findings[i].OldSideUnreadable = beforeErr != nil || pair.OldProblem != nil
+	}
+	switch {
+	case beforeErr != nil:
 		findings = append(findings, oldSideUndecodable(pair.New, beforeErr))
+	case pair.OldProblem != nil:
+		findings = append(findings, notCompared(pair.New, *pair.OldProblem))
 	}
 	return findings
 }
@@ -97,15 +102,7 @@ func (r report) isSameFault(other report) bool {
 
 // together runs two jobs at once. A panic in either reaches the caller, who reports it for the file.
 func together(first, second func()) {
-	var group sync.WaitGroup
-	var panicked any
-	group.Go(func() {
-		defer func() { panicked = recover() }()
-		first()
-	})
-	second()
-	group.Wait()
-	if panicked != nil {
-		panic(panicked)
+	if err := parallel.Both(func() error { first(); return nil }, func() error { second(); return nil }); err != nil {
+		panic(err)
 	}
 }

@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/crdgate/crdgate/internal/finding"
+import (
+	"cmp"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/parallel"
+)
 
 // CheckFailed is raised when checking one file panics.
 var CheckFailed = &Rule{
@@ -11,9 +16,19 @@ var CheckFailed = &Rule{
 	Details: "This is a bug in crdgate, so it has no example. The other files are still checked.",
 }
 
-// Failed returns the finding for a file on which crdgate panicked.
-func Failed(file, cause string) finding.Finding {
-	found := CheckFailed.finding("crdgate failed: " + cause)
-	found.New = finding.Location{File: file, Line: 1}
+// FailedOnFile returns the finding for a file in reading which crdgate panicked.
+func FailedOnFile(file string, panicked *parallel.Panic) finding.Finding {
+	found := CheckFailed.finding(panicked.Error())
+	found.New, found.Stack = finding.Location{File: file, Line: 1}, panicked.Stack
+	return found
+}
+
+// FailedOnPair returns the finding for a CRD in checking which crdgate panicked.
+func FailedOnPair(pair Pair, panicked *parallel.Panic) finding.Finding {
+	doc := cmp.Or(pair.New, pair.Old)
+	found := FailedOnFile(doc.File, panicked)
+	if found.CRD = doc.Name; pair.New == nil {
+		found.New, found.Old = finding.Location{}, found.New
+	}
 	return found
 }

@@ -15,8 +15,9 @@ var FileUnreadable = &Rule{
 }
 
 // Unreadable returns the finding for a part of a new file that cannot be read.
-func Unreadable(file string, problem manifest.Problem) finding.Finding {
+func Unreadable(file string, problem manifest.Problem, preexisting bool) finding.Finding {
 	found := FileUnreadable.finding(problem.Message)
+	found.Preexisting = preexisting
 	found.New = finding.Location{File: file, Line: problem.Line, Text: problem.Source}
 	return found
 }

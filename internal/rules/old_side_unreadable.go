@@ -16,8 +16,8 @@ var OldSideUnreadable = &Rule{
 	Details: "Faults of the new side are at most warnings, since the old side may have had them too.",
 }
 
-// NotCompared returns the finding for a CRD whose old file had a problem.
-func NotCompared(doc *manifest.Document, old manifest.Problem) finding.Finding {
+// notCompared returns the finding for a CRD whose old file had a problem.
+func notCompared(doc *manifest.Document, old manifest.Problem) finding.Finding {
 	return OldSideUnreadable.aboutCRD(nil, doc, fmt.Sprintf("not compared with its old side, whose line %d cannot be read: %s", old.Line, old.Message))
 }
 

@@ -13,11 +13,11 @@ func TestBlobHashIsGits(t *testing.T) {
 	}
 }
 
-func TestFolderListsManifestsAndFollowsNoLink(t *testing.T) {
+func TestFolderListsEveryFileAndFollowsNoLink(t *testing.T) {
 	t.Chdir(t.TempDir())
-	want := files{"a.yaml": "a", "a/ü b.YML": "b", "c.json": "", "out": linkTo + "../outside", "out.yaml": linkTo + "../outside/s.yaml"}
+	want := files{"a.yaml": "a", "a/ü b.YML": "b", "c.json": "", "README.md": "", "out": linkTo + "../outside", "out.yaml": linkTo + "../outside/s.yaml"}
 	write(t, "tree", want)
-	write(t, ".", files{"tree/README.md": "", "tree/.git/x.json": "", "outside/s.yaml": "s", "chosen": linkTo + "tree"})
+	write(t, ".", files{"tree/.git/x.json": "", "outside/s.yaml": "s", "chosen": linkTo + "tree"})
 	expectTree(t, Folder("tree"), want)
 	expectTree(t, Folder("chosen"), want)
 }
@@ -25,13 +25,13 @@ func TestFolderListsManifestsAndFollowsNoLink(t *testing.T) {
 func TestNamedFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, ".", files{"crd.txt": "named", "crds/a.yaml": "a", "crds/b.txt": "b", "link": linkTo + "crd.txt"})
-	expectTree(t, Paths("./crd.txt", "crds/", "./crds/a.yaml", "link"), files{"./crd.txt": "named", "crds/a.yaml": "a", "link": "named"})
-	expectTree(t, File("crd.txt", "other.yaml"), files{"other.yaml": "named"})
+	expectTree(t, Paths("./crd.txt", "crds/", "./crds/a.yaml", "link"), files{"./crd.txt": "named", "./crds/a.yaml": "a", "crds/b.txt": "b", "link": "named"})
+	expectTree(t, SingleFile("crd.txt", "other.yaml"), files{"other.yaml": "named"})
 }
 
 func TestMissingPathIsAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, tree := range []Tree{Folder("absent"), Paths("absent"), File("absent", "a.yaml")} {
+	for _, tree := range []Tree{Folder("absent"), Paths("absent"), SingleFile("absent", "a.yaml")} {
 		if _, err := tree.List(t.Context()); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%T: got the error %v", tree, err)
 		}

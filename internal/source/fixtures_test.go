@@ -12,7 +12,10 @@ import (
 // files maps paths to content. Content that starts with linkTo is a symlink's target.
 type files map[string]string
 
-const linkTo = "-> "
+const (
+	linkTo    = "-> "
+	submodule = "a submodule"
+)
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -37,17 +40,22 @@ func write(t *testing.T, dir string, tree files) {
 // expectTree checks all that a tree lists and reads.
 func expectTree(t *testing.T, tree Tree, want files) {
 	t.Helper()
-	entries, err := tree.List(t.Context())
+	snapshot, err := Open(t.Context(), tree, "the tree", nil)
 	must(t, err)
-	got := files{}
-	for i, entry := range entries {
-		content, err := tree.Read(t.Context(), entry)
-		must(t, err)
-		if entry.Hash != BlobHash(content) || entry.Size != int64(len(content)) || i > 0 && entries[i-1].Path >= entry.Path {
-			t.Errorf("%+v is out of order or does not describe %q", entry, content)
+	got, listed := files{}, snapshot.Below(".")
+	must(t, snapshot.Prefetch(t.Context(), listed))
+	for i, f := range listed {
+		if f.Kind == Submodule {
+			got[f.Path] = submodule
+			continue
 		}
-		if got[entry.Path] = string(content); entry.Symlink {
-			got[entry.Path] = linkTo + string(content)
+		content, err := f.Read(t.Context())
+		must(t, err)
+		if f.Hash() != BlobHash(content) || f.Size() != int64(len(content)) || i > 0 && listed[i-1].Path >= f.Path {
+			t.Errorf("%+v is out of order or does not describe %q", f.Entry, content)
+		}
+		if got[f.Path] = string(content); f.Kind == Symlink {
+			got[f.Path] = linkTo + string(content)
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

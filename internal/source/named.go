@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,8 +10,8 @@ import (
 	"sync"
 )
 
-// Paths returns the given files, and the manifests in the given folders, under
-// the names by which the user gave them.
+// Paths returns the given files, and those in the given folders, under the
+// names by which the user gave them.
 func Paths(paths ...string) Tree {
 	tree := &named{}
 	for _, location := range paths {
@@ -19,36 +20,36 @@ func Paths(paths ...string) Tree {
 	return tree
 }
 
-// File returns a tree that holds the file at location under the given name.
-// Two files are compared by giving both the same name.
-func File(location, name string) Tree {
+// SingleFile returns a tree that holds the file at location under the given path.
+// Two files are compared by giving both the same path.
+func SingleFile(location, name string) Tree {
 	return &named{arguments: []argument{{location: location, name: filepath.ToSlash(name)}}}
 }
 
 type argument struct{ location, name string }
 
 type named struct {
+	disk
 	arguments []argument
-	// readers holds a func() ([]byte, error) for each listed path.
-	readers sync.Map
+	// pipes holds the content of each pipe by its path, since a pipe can be read only once.
+	pipes sync.Map
 }
 
 func (n *named) List(ctx context.Context) ([]Entry, error) {
-	var entries []Entry
+	// Arguments may overlap, as a folder and a file in it do.
+	byPath := map[string]Entry{}
 	for _, arg := range n.arguments {
 		found, err := n.list(ctx, arg)
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, found...)
+		for _, entry := range found {
+			if first, repeated := byPath[path.Clean(entry.Path)]; !repeated || entry.Named && !first.Named {
+				byPath[path.Clean(entry.Path)] = entry
+			}
+		}
 	}
-	// Arguments may overlap, as a folder and a file in it do.
-	seen := map[string]bool{}
-	entries = slices.DeleteFunc(entries, func(entry Entry) bool {
-		repeated := seen[path.Clean(entry.Path)]
-		seen[path.Clean(entry.Path)] = true
-		return repeated
-	})
+	entries := slices.Collect(maps.Values(byPath))
 	sortByPath(entries)
 	return entries, nil
 }
@@ -59,33 +60,40 @@ func (n *named) list(ctx context.Context, arg argument) ([]Entry, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return n.listFolder(ctx, arg)
+		entries, err := Folder(arg.location).List(ctx)
+		for i := range entries {
+			entries[i].Path = path.Join(arg.name, entries[i].Path)
+		}
+		return entries, err
 	case info.Mode().IsRegular():
-		entry, err := diskEntry(arg.name, arg.location, info)
-		entry.Named = true
-		n.readers.Store(entry.Path, func() ([]byte, error) { return os.ReadFile(arg.location) })
-		return []Entry{entry}, err
+		return []Entry{{Path: arg.name, Named: true, location: arg.location}}, nil
 	}
-	// A pipe, such as <(helm template .), can be read only once.
-	content, err := os.ReadFile(arg.location)
-	n.readers.Store(arg.name, func() ([]byte, error) { return content, nil })
-	return []Entry{{Path: arg.name, Hash: BlobHash(content), Size: int64(len(content)), Named: true}}, err
+	content, known := n.piped(arg.name)
+	if !known {
+		if content, err = os.ReadFile(arg.location); err != nil {
+			return nil, err
+		}
+		n.pipes.Store(arg.name, content)
+	}
+	return []Entry{{Path: arg.name, ID: BlobHash(content), Named: true}}, nil
 }
 
-func (n *named) listFolder(ctx context.Context, arg argument) ([]Entry, error) {
-	entries, err := Folder(arg.location).List(ctx)
-	for i, entry := range entries {
-		location := filepath.Join(arg.location, filepath.FromSlash(entry.Path))
-		entries[i].Path = path.Join(arg.name, entry.Path)
-		n.readers.Store(entries[i].Path, func() ([]byte, error) { return readDisk(location, entry) })
-	}
-	return entries, err
+func (n *named) piped(name string) ([]byte, bool) {
+	stored, _ := n.pipes.Load(name)
+	content, isPipe := stored.([]byte)
+	return content, isPipe
 }
 
-func (n *named) Read(_ context.Context, entry Entry) ([]byte, error) {
-	read, ok := n.readers.Load(entry.Path)
-	if !ok {
-		return nil, os.ErrNotExist
+func (n *named) Size(ctx context.Context, entry Entry) (int64, error) {
+	if content, isPipe := n.piped(entry.Path); isPipe {
+		return int64(len(content)), nil
 	}
-	return read.(func() ([]byte, error))()
+	return n.disk.Size(ctx, entry)
+}
+
+func (n *named) Read(ctx context.Context, entry Entry) ([]byte, error) {
+	if content, isPipe := n.piped(entry.Path); isPipe {
+		return content, nil
+	}
+	return n.disk.Read(ctx, entry)
 }

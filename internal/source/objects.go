@@ -11,10 +11,41 @@ import (
 	"sync"
 )
 
-// objectReader reads blobs through one git process, since starting one for
-// each file would take longer than checking it.
-type objectReader struct {
-	dir string
+// objectStore is the part of a Tree that reads a repository's blobs.
+type objectStore struct {
+	sizes, contents catFile
+}
+
+func newObjectStore(dir string) *objectStore {
+	return &objectStore{sizes: catFile{dir: dir, mode: "--batch-check"}, contents: catFile{dir: dir, mode: "--batch"}}
+}
+
+func (o *objectStore) Prefetch(context.Context, []Entry) error { return nil }
+
+func (o *objectStore) Size(ctx context.Context, entry Entry) (size int64, err error) {
+	err = o.sizes.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
+		size, err = readBlobSize(answers)
+		return err
+	})
+	return size, err
+}
+
+func (o *objectStore) Read(ctx context.Context, entry Entry) (content []byte, err error) {
+	err = o.contents.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
+		content, err = readBlob(answers)
+		return err
+	})
+	return content, err
+}
+
+func (o *objectStore) close() error {
+	return errors.Join(o.sizes.close(), o.contents.close())
+}
+
+// catFile is one `git cat-file` process that answers many questions, since
+// starting one for each file would take longer than checking it.
+type catFile struct {
+	dir, mode string
 
 	mutex    sync.Mutex
 	command  *exec.Cmd
@@ -22,26 +53,26 @@ type objectReader struct {
 	answers  *bufio.Reader
 }
 
-func (o *objectReader) read(ctx context.Context, hash string) ([]byte, error) {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
+func (c *catFile) ask(ctx context.Context, hash string, readAnswer func(*bufio.Reader) error) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	if o.command == nil {
-		if err := o.start(context.WithoutCancel(ctx)); err != nil {
-			return nil, fmt.Errorf("git cat-file: %w", err)
+	if c.command == nil {
+		if err := c.start(context.WithoutCancel(ctx)); err != nil {
+			return fmt.Errorf("git cat-file: %w", err)
 		}
 	}
-	if _, err := io.WriteString(o.requests, hash+"\n"); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
+	if _, err := io.WriteString(c.requests, hash+"\n"); err != nil {
+		return fmt.Errorf("git cat-file: %w", err)
 	}
-	return readBlob(o.answers)
+	return readAnswer(c.answers)
 }
 
-func (o *objectReader) start(ctx context.Context) error {
-	command := exec.CommandContext(ctx, "git", "cat-file", "--batch")
-	command.Dir = o.dir
+func (c *catFile) start(ctx context.Context) error {
+	command := exec.CommandContext(ctx, "git", "cat-file", c.mode)
+	command.Dir = c.dir
 	requests, inErr := command.StdinPipe()
 	answers, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -50,28 +81,24 @@ func (o *objectReader) start(ctx context.Context) error {
 	if err := command.Start(); err != nil {
 		return err
 	}
-	o.command, o.requests, o.answers = command, requests, bufio.NewReader(answers)
+	c.command, c.requests, c.answers = command, requests, bufio.NewReader(answers)
 	return nil
 }
 
-func (o *objectReader) close() error {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	if o.command == nil {
+func (c *catFile) close() error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.command == nil {
 		return nil
 	}
-	command := o.command
-	o.command = nil
-	return errors.Join(o.requests.Close(), command.Wait())
+	command := c.command
+	c.command = nil
+	return errors.Join(c.requests.Close(), command.Wait())
 }
 
 // readBlob reads one answer of `git cat-file --batch`.
 func readBlob(answers *bufio.Reader) ([]byte, error) {
-	header, err := answers.ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	size, err := blobSize(header)
+	size, err := readBlobSize(answers)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +109,11 @@ func readBlob(answers *bufio.Reader) ([]byte, error) {
 	return content[:size], nil
 }
 
-func blobSize(header string) (size int64, err error) {
+func readBlobSize(answers *bufio.Reader) (size int64, err error) {
+	header, err := answers.ReadString('\n')
+	if err != nil {
+		return 0, fmt.Errorf("git cat-file: %w", err)
+	}
 	var hash string
 	if _, err := fmt.Sscanf(header, "%s blob %d", &hash, &size); err != nil {
 		return 0, fmt.Errorf("git has no such file: %s", strings.TrimSpace(header))

@@ -15,7 +15,7 @@ type Repository struct {
 	Root string
 	// prefix leads from Root to the folder in which the repository was opened.
 	prefix  string
-	objects objectReader
+	objects *objectStore
 }
 
 // OpenRepository opens the work tree that holds dir.
@@ -26,10 +26,10 @@ func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 	}
 	root, prefix, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
 	root = filepath.FromSlash(root)
-	return &Repository{Root: root, prefix: prefix, objects: objectReader{dir: root}}, nil
+	return &Repository{Root: root, prefix: prefix, objects: newObjectStore(root)}, nil
 }
 
-// Close ends the git process that serves reads, if one was started.
+// Close ends the git processes that serve reads, if any were started.
 func (r *Repository) Close() error {
 	return r.objects.close()
 }
@@ -53,12 +53,6 @@ func (r *Repository) TreePath(typed string) (string, error) {
 		return "", fmt.Errorf("%s is outside the repository at %s", typed, r.Root)
 	}
 	return inTree, nil
-}
-
-// Tags returns the names of the tags that commit can reach.
-func (r *Repository) Tags(ctx context.Context, commit string) ([]string, error) {
-	output, err := r.line(ctx, "for-each-ref", "--merged="+commit, "--format=%(refname:strip=2)", "refs/tags")
-	return strings.Fields(output), err
 }
 
 // ReadFile returns the content of a file in a revision, or nil if it has no such file.

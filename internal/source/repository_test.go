@@ -1,7 +1,6 @@
 package source
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,10 +8,9 @@ import (
 )
 
 func TestRevision(t *testing.T) {
-	want := files{"a.yaml": "a", "sub/ü \"b\"\t.yml": "b\n", "empty.json": "", "link": linkTo + "sub"}
-	all := maps.Clone(want)
-	all["README.md"] = "text"
-	c := newClone(t, all)
+	want := files{"a.yaml": "a", "sub/ü \"b\"\t.yml": "b\n", "README.md": "", "link": linkTo + "sub"}
+	c := newClone(t, want)
+	want["module.yaml"] = submodule
 	c.git("update-index", "--add", "--cacheinfo", "160000,"+c.git("rev-parse", "HEAD")+",module.yaml")
 	c.git("commit", "--message=submodule")
 	c.commit(files{"a.yaml": "later"})
@@ -34,7 +32,7 @@ func TestWorkTreeHasUncommittedChanges(t *testing.T) {
 	c.git("add", "staged.yaml")
 	c.git("add", "--intent-to-add", "intended.yaml")
 	c.git("rm", "removed.yaml")
-	want["sub/same.yaml"] = "same"
+	want["sub/same.yaml"], want[".gitignore"] = "same", "ignored.yaml"
 	expectTree(t, c.open("sub").WorkTree(), want)
 }
 
@@ -95,15 +93,20 @@ func TestReadFile(t *testing.T) {
 	}
 }
 
-func TestTagsAreThoseInReach(t *testing.T) {
+func TestTags(t *testing.T) {
 	c := newClone(t, files{"a.yaml": "1"})
 	c.git("tag", "--message=first", "api/v1.0.0")
 	c.git("branch", "release-1")
 	c.commit(files{"a.yaml": "2"})
 	c.git("tag", "v2.0.0")
-	repository := c.open("")
-	if got, err := repository.Tags(t.Context(), "release-1"); err != nil || !slices.Equal(got, []string{"api/v1.0.0"}) {
+	tags := c.open("").Tags("release-1")
+	if got, err := tags.Names(t.Context()); err != nil || !slices.Equal(got, []string{"api/v1.0.0", "v2.0.0"}) {
 		t.Errorf("got %q and the error %v", got, err)
 	}
-	expectTree(t, repository.Revision("refs/tags/api/v1.0.0"), files{"a.yaml": "1"})
+	if got, err := tags.FirstReachable(t.Context(), []string{"v2.0.0", "api/v1.0.0"}); err != nil || got != "api/v1.0.0" {
+		t.Errorf("got %q and the error %v", got, err)
+	}
+	tree, err := tags.Tree(t.Context(), "api/v1.0.0")
+	must(t, err)
+	expectTree(t, tree, files{"a.yaml": "1"})
 }

@@ -9,76 +9,62 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 )
 
 // WorkTree returns the files as they are now: committed or not, but not those that git ignores.
 func (r *Repository) WorkTree() Tree {
-	return &workTree{repository: r}
+	return workTree{repository: r}
 }
 
 // workTree takes unmodified files from git's index. That spares hashing them,
 // and hides what a checkout does: converted line ends and sparse folders.
 type workTree struct {
 	repository *Repository
-	// modified holds the paths that are read from disk.
-	modified sync.Map
 }
 
-func (w *workTree) List(ctx context.Context) ([]Entry, error) {
-	entries, err := w.listModified(ctx)
+func (w workTree) List(ctx context.Context) ([]Entry, error) {
+	modified, err := w.repository.records(ctx, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
-	records, err := w.repository.records(ctx, "ls-files", "-z", "--stage")
-	if err != nil {
-		return nil, err
-	}
-	var unmodified []Entry
-	for _, record := range records {
-		// A record is "MODE HASH STAGE\tPATH".
-		about, name, _ := strings.Cut(record, "\t")
-		if _, modified := w.modified.Load(name); !modified {
-			fields := strings.Fields(about)
-			unmodified = appendBlob(unmodified, name, fields[0], fields[1])
-		}
-	}
-	err = w.repository.measure(ctx, unmodified)
-	entries = append(entries, unmodified...)
-	sortByPath(entries)
-	return entries, err
-}
-
-func (w *workTree) listModified(ctx context.Context) ([]Entry, error) {
-	names, err := w.repository.records(ctx, "ls-files", "-z", "--modified", "--others", "--exclude-standard")
+	indexed, err := w.repository.records(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
+	isModified := map[string]bool{}
 	// A file in conflict is listed once for each of its sides.
-	for _, name := range slices.Compact(names) {
-		w.modified.Store(name, true)
-		info, err := os.Lstat(w.location(name))
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-			continue
-		case err != nil:
-			return nil, err
-		case !isListed(name, info.Mode()) || w.isBehindSymlink(name):
-			continue
-		}
-		entry, err := diskEntry(name, w.location(name), info)
-		if err != nil {
+	for _, name := range slices.Compact(modified) {
+		isModified[name] = true
+		if entries, err = w.appendFromDisk(entries, name); err != nil {
 			return nil, err
 		}
-		entries = append(entries, entry)
 	}
+	for _, record := range indexed {
+		// A record is "MODE HASH STAGE\tPATH".
+		about, name, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(about); !isModified[name] {
+			entries = append(entries, Entry{Path: name, Kind: KindOfMode(fields[0]), ID: fields[1]})
+		}
+	}
+	sortByPath(entries)
 	return entries, nil
 }
 
+func (w workTree) appendFromDisk(entries []Entry, name string) ([]Entry, error) {
+	info, err := os.Lstat(w.location(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return entries, nil
+	case err != nil || w.isBehindSymlink(name):
+		return entries, err
+	}
+	return appendDiskEntry(entries, name, w.location(name), info.Mode()), nil
+}
+
 // isBehindSymlink reports whether a symlink has replaced a folder above a file of the index.
-func (w *workTree) isBehindSymlink(name string) bool {
+func (w workTree) isBehindSymlink(name string) bool {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if info, err := os.Lstat(w.location(dir)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return true
@@ -87,13 +73,28 @@ func (w *workTree) isBehindSymlink(name string) bool {
 	return false
 }
 
-func (w *workTree) Read(ctx context.Context, entry Entry) ([]byte, error) {
-	if _, modified := w.modified.Load(entry.Path); modified {
-		return readDisk(w.location(entry.Path), entry)
-	}
-	return w.repository.objects.read(ctx, entry.Hash)
+func (w workTree) Prefetch(ctx context.Context, entries []Entry) error {
+	return w.repository.objects.Prefetch(ctx, slices.DeleteFunc(slices.Clone(entries), isOnDisk))
 }
 
-func (w *workTree) location(name string) string {
+func (w workTree) Size(ctx context.Context, entry Entry) (int64, error) {
+	if isOnDisk(entry) {
+		return disk{}.Size(ctx, entry)
+	}
+	return w.repository.objects.Size(ctx, entry)
+}
+
+func (w workTree) Read(ctx context.Context, entry Entry) ([]byte, error) {
+	if isOnDisk(entry) {
+		return disk{}.Read(ctx, entry)
+	}
+	return w.repository.objects.Read(ctx, entry)
+}
+
+func isOnDisk(entry Entry) bool {
+	return entry.location != ""
+}
+
+func (w workTree) location(name string) string {
 	return filepath.Join(w.repository.Root, filepath.FromSlash(name))
 }

@@ -1,4 +1,5 @@
-package gate
+// Package parallel runs jobs at the same time, in bounded memory, and keeps one job's panic from ending the others.
+package parallel
 
 import (
 	"context"
@@ -11,18 +12,18 @@ import (
 // bytesAtOnce bounds memory on a machine with many processors: checking a text takes about 30 times its size.
 const bytesAtOnce = 6 << 20
 
-// job is an item of work that knows how many bytes of text it is about.
-type job interface{ size() int64 }
+// Job is an item of work that knows how many bytes of text it is about.
+type Job interface{ Size() int64 }
 
-// each works on the jobs in order, as many at once as the processors and
+// Each works on the jobs in order, as many at once as the processors and
 // bytesAtOnce allow, and stops at the first error.
-func each[T job](ctx context.Context, jobs []T, work func(context.Context, T) error) error {
+func Each[T Job](ctx context.Context, jobs []T, work func(context.Context, T) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	room := semaphore.NewWeighted(bytesAtOnce)
 	for _, item := range jobs {
 		group.Go(func() error {
-			size := min(item.size(), bytesAtOnce)
+			size := min(item.Size(), bytesAtOnce)
 			if err := room.Acquire(groupCtx, size); err != nil {
 				return err
 			}
@@ -33,11 +34,12 @@ func each[T job](ctx context.Context, jobs []T, work func(context.Context, T) er
 	return group.Wait()
 }
 
-// both runs two jobs at once. Of two errors it returns the first job's, so that runs repeat.
-func both(first, second func() error) error {
+// Both runs two jobs at once, and returns a panic in either as a *Panic.
+// Of two errors it returns the first job's, so that runs repeat.
+func Both(first, second func() error) error {
 	var group errgroup.Group
-	group.Go(second)
-	firstErr := first()
+	group.Go(func() error { return Try(second) })
+	firstErr := Try(first)
 	if secondErr := group.Wait(); firstErr == nil {
 		return secondErr
 	}

@@ -1,0 +1,40 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/pairing"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// compareChangedCRDs runs the rules on every CRD of the changed files, and reports the files that cannot be read.
+func (r *run) compareChangedCRDs(ctx context.Context) error {
+	outcome, err := pairing.Match(ctx, r.diff, pairing.Visitor{Pair: r.addComparison, Progress: r.Progress})
+	r.result.CRDs += outcome.Unpaired
+	r.result.Notes = append(r.result.Notes, outcome.Notes...)
+	for _, skipped := range outcome.Skipped {
+		r.skip(skipped.File, skipped.Reason)
+	}
+	for _, part := range outcome.Unreadable {
+		r.result.Findings = append(r.result.Findings, unreadable(part))
+	}
+	for file, panicked := range outcome.Panics {
+		r.result.Findings = append(r.result.Findings, rules.FailedOnFile(file, panicked))
+	}
+	return err
+}
+
+// addComparison sees each pair once, while its documents are in memory. It is called concurrently.
+func (r *run) addComparison(pair pairing.Pair, documents pairing.Documents) {
+	c := &comparison{Pair: pair}
+	r.compare(c, documents)
+	r.record(func() { r.comparisons = append(r.comparisons, c) })
+}
+
+func unreadable(part pairing.Unreadable) finding.Finding {
+	if part.OnOldSide {
+		return rules.MayBeDeleted(part.File, part.Problem)
+	}
+	return rules.Unreadable(part.File, part.Problem, part.Preexisting)
+}

@@ -1,0 +1,47 @@
+package pairing
+
+import (
+	"cmp"
+
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// Pair is one CRD before and after a change. Old is nil for a new CRD, and New for one that is gone.
+type Pair struct {
+	Old, New *Copy
+	// Survivor says that Old was deleted, and New is only the closest copy that is left.
+	Survivor bool
+	// LeftTemplates says that Old was in a chart's templates, and no copy that replaces it is.
+	LeftTemplates bool
+	// OldProblem is why there is no old side, if the old file could not be read.
+	OldProblem *manifest.Problem
+	// Remnant is why there is no new side, if a patch or a stub has taken the CRD's place.
+	Remnant *Remnant
+}
+
+// Remnant is what is left of a CRD that is no longer whole.
+type Remnant struct {
+	// File is the name in a report.
+	File string
+	manifest.Partial
+}
+
+// Documents are those of a pair. Each is nil where the pair has no copy.
+type Documents struct {
+	Old, New *manifest.Document
+}
+
+// Latest returns the new side, or the old one of a CRD that is gone.
+func (p Pair) Latest() *Copy {
+	return cmp.Or(p.New, p.Old)
+}
+
+// Earliest returns the old side, or the new one of a CRD that has none.
+func (p Pair) Earliest() *Copy {
+	return cmp.Or(p.Old, p.New)
+}
+
+// Size estimates the bytes of text in both sides.
+func (p Pair) Size() int64 {
+	return p.Earliest().size + p.Latest().size
+}

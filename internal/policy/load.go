@@ -1,0 +1,81 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// ErrNoFile means that the configuration file which the user named is absent. The default one may be.
+var ErrNoFile = errors.New("does not exist")
+
+// ReadFile returns the content of a file on one side of a change, or nil if there is no such file.
+type ReadFile func(name string) ([]byte, error)
+
+// FromDisk reads a file from below root, or from anywhere if its name is absolute.
+func FromDisk(root string) ReadFile {
+	return func(name string) ([]byte, error) {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(root, name)
+		}
+		data, err := os.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		return data, err
+	}
+}
+
+// Load reads the named configuration, or without a name the default one, for a run that has no base.
+func Load(named string, read ReadFile) (*Policy, error) {
+	source, err := find(named, read)
+	if err != nil {
+		return nil, err
+	}
+	if named != "" && source.Data == nil {
+		return nil, missing(named)
+	}
+	return Single(source)
+}
+
+// LoadChange is like Load for a change. It reads the three sides that FromChange takes.
+func LoadChange(named string, start, base, head ReadFile) (*Policy, error) {
+	var sources [3]Source
+	for i, read := range []ReadFile{start, base, head} {
+		var err error
+		if sources[i], err = find(named, read); err != nil {
+			return nil, err
+		}
+	}
+	if named != "" && sources[1].Data == nil && sources[2].Data == nil {
+		return nil, missing(named)
+	}
+	policy, err := FromChange(sources[0], sources[1], sources[2])
+	if err == nil {
+		policy.edited = !sameFile(sources[0], sources[2])
+	}
+	return policy, err
+}
+
+func find(named string, read ReadFile) (source Source, err error) {
+	source.Name = cmp.Or(named, DefaultFile)
+	source.Data, err = read(source.Name)
+	return source, err
+}
+
+func missing(name string) error {
+	return fmt.Errorf("the configuration file %s %w", name, ErrNoFile)
+}
+
+// File returns the name of the configuration file, which need not exist.
+func (p *Policy) File() string {
+	return cmp.Or(p.file, DefaultFile)
+}
+
+// IsEdited reports whether the change under check touches the configuration.
+func (p *Policy) IsEdited() bool {
+	return p.edited
+}

@@ -1,0 +1,139 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// Selection is the changed manifests to check, and what there is to say about the others.
+type Selection struct {
+	Changes []Change
+	Skipped []finding.Skipped
+	Notes   []string
+}
+
+// SelectManifests returns the changed manifests that are in scope, each once however many symlinks lead to it.
+func (d *Diff) SelectManifests(ctx context.Context) (Selection, error) {
+	var selection Selection
+	if d.linksMatter() {
+		// The new side goes first, since its links can often be read without a request.
+		for _, side := range []*Snapshot{d.New, d.Old} {
+			if err := side.FollowLinks(ctx); err != nil {
+				return selection, err
+			}
+		}
+		selection.Skipped = d.deadLinks()
+	}
+	selection.Notes = d.idleGlobs()
+	var leftOut []Change
+	// Several links may lead to one file, whose own path may be left out.
+	taken := map[[2]*File]bool{}
+	for _, c := range d.changedManifests() {
+		c = d.dropSymlinkDuplicates(c)
+		switch {
+		case c.Old == nil && c.New == nil || !d.Scope.IsAskedFor(c.Path) || taken[c.files()]:
+		case d.Scope.Admits(c.Path) || c.isOfTwoNamedFiles():
+			selection.Changes, taken[c.files()] = append(selection.Changes, c), true
+		default:
+			leftOut = append(leftOut, c)
+		}
+	}
+	d.explainLeftOut(&selection, slices.DeleteFunc(leftOut, func(c Change) bool { return taken[c.files()] }))
+	return selection, nil
+}
+
+// changedManifests is sorted. A file that the user named always counts as changed.
+func (d *Diff) changedManifests() []Change {
+	var changes []Change
+	for path, after := range d.New.manifests {
+		if before := d.Old.manifests[path]; after.Named || !isSame(before, after) {
+			changes = append(changes, Change{Path: path, Old: before, New: after})
+		}
+	}
+	for path, before := range d.Old.manifests {
+		if d.New.manifests[path] == nil {
+			changes = append(changes, Change{Path: path, Old: before})
+		}
+	}
+	return sortChanges(changes)
+}
+
+func (c Change) files() [2]*File {
+	return [2]*File{c.Old, c.New}
+}
+
+// isOfTwoNamedFiles recognises `diff OLD NEW`, whose paths need not be in the repository that the configuration describes.
+func (c Change) isOfTwoNamedFiles() bool {
+	return c.Old != nil && c.Old.Named
+}
+
+// linksMatter reports whether following symlinks could show a change that would otherwise go unchecked.
+func (d *Diff) linksMatter() bool {
+	if !maps.EqualFunc(d.Old.links, d.New.links, isSame) {
+		return true
+	}
+	return len(d.New.links) > 0 && slices.ContainsFunc(d.changedManifests(), func(c Change) bool { return !d.Scope.Selects(c.Path) })
+}
+
+// dropSymlinkDuplicates drops the sides of a change that only repeat, through
+// a symlink, what is checked under the file's own path.
+func (d *Diff) dropSymlinkDuplicates(c Change) Change {
+	isDuplicate := func(f *File) bool { return f != nil && f.Path != c.Path && d.Scope.Selects(f.Path) }
+	if isDuplicate(c.New) && (c.Old == nil || c.Old.Path == c.New.Path || d.looksMoved(c.Old, c.New)) {
+		c.New = nil
+	}
+	if isDuplicate(c.Old) && c.New == nil {
+		c.Old = nil
+	}
+	return c
+}
+
+func (d *Diff) looksMoved(from, to *File) bool {
+	return !d.New.hasOwnManifest(from.Path) && !d.Old.hasOwnManifest(to.Path)
+}
+
+// deadLinks returns the changed symlinks that are called like a manifest and lead to none.
+func (d *Diff) deadLinks() (skipped []finding.Skipped) {
+	for name, link := range d.New.links {
+		if !isSame(d.Old.links[name], link) && d.New.manifests[name] == nil && IsManifestName(name) && d.Scope.Selects(name) {
+			skipped = append(skipped, finding.Skipped{File: link.Name(), Reason: "a symlink that leads to no manifest inside the tree"})
+		}
+	}
+	return skipped
+}
+
+// idleGlobs names what selects no file of a repository, since a misspelt glob would pass every change.
+func (d *Diff) idleGlobs() (notes []string) {
+	if !d.Scope.DefaultExcludes {
+		return nil
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(d.Old.manifests)), slices.Collect(maps.Keys(d.New.manifests)))
+	for _, given := range d.Scope.Paths {
+		if !slices.ContainsFunc(names, func(name string) bool { return Covers(given, name) }) {
+			notes = append(notes, fmt.Sprintf("The path %q matches no YAML or JSON file.", given))
+		}
+	}
+	for _, glob := range d.Scope.Filter.IdleIncludes(names) {
+		notes = append(notes, fmt.Sprintf("In the configuration's include, %q matches no YAML or JSON file.", glob))
+	}
+	return notes
+}
+
+func (d *Diff) explainLeftOut(selection *Selection, changes []Change) {
+	excluded := 0
+	for _, c := range changes {
+		if !d.Scope.Filter.Includes(c.Path) {
+			excluded++
+			continue
+		}
+		reason := fmt.Sprintf("in a %s folder, which is left out by default", d.Scope.excludedFolder(c.Path))
+		selection.Skipped = append(selection.Skipped, finding.Skipped{File: d.New.Name(c.Path), Reason: reason})
+	}
+	if excluded > 0 {
+		selection.Notes = append(selection.Notes, fmt.Sprintf("The configuration's include and exclude leave out %d of the YAML and JSON files.", excluded))
+	}
+}

@@ -1,0 +1,48 @@
+package source
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Tags are a repository's tags, as seen from the base of a change. Nothing is asked before a method is called.
+type Tags interface {
+	// Names returns the names of all tags.
+	Names(ctx context.Context) ([]string, error)
+	// FirstReachable returns the first of the given tags that the base can reach, or "".
+	FirstReachable(ctx context.Context, names []string) (string, error)
+	// Tree returns the files of a tag.
+	Tree(ctx context.Context, name string) (Tree, error)
+}
+
+// Tags returns the clone's tags, for a change to the given base.
+func (r *Repository) Tags(base string) Tags {
+	return cloneTags{repository: r, base: base}
+}
+
+type cloneTags struct {
+	repository *Repository
+	base       string
+}
+
+func (t cloneTags) Names(ctx context.Context) ([]string, error) {
+	return t.list(ctx)
+}
+
+func (t cloneTags) FirstReachable(ctx context.Context, names []string) (string, error) {
+	reachable, err := t.list(ctx, "--merged="+t.base)
+	if at := slices.IndexFunc(names, func(name string) bool { return slices.Contains(reachable, name) }); at >= 0 {
+		return names[at], err
+	}
+	return "", err
+}
+
+func (t cloneTags) Tree(_ context.Context, name string) (Tree, error) {
+	return t.repository.Revision("refs/tags/" + name), nil
+}
+
+func (t cloneTags) list(ctx context.Context, filters ...string) ([]string, error) {
+	output, err := t.repository.line(ctx, slices.Concat([]string{"for-each-ref", "--format=%(refname:strip=2)"}, filters, []string{"refs/tags"})...)
+	return strings.Fields(output), err
+}
