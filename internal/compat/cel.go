@@ -2,14 +2,12 @@ package compat
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	apiservercel "k8s.io/apiserver/pkg/cel"
 	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
@@ -25,10 +23,10 @@ func isOptionalOldSelf(rule validationRule) bool {
 	return ptr.Deref(rule.OptionalOldSelf, false)
 }
 
-func (c *comparison) compareRules(p *position) {
-	for i, rule := range p.after.Keywords.XValidations {
-		unchanged := p.alreadyHad(rule)
-		if unchanged && !readsThrough(rule, p.retyped) {
+func (c *comparison) compareRules(p *pair) {
+	for i, rule := range p.New.Keywords.XValidations {
+		unchanged := alreadyHad(p, rule)
+		if unchanged && !readsAny(p, rule, c.retyped[p]) {
 			continue
 		}
 		// A rule that does not parse is reported as invalid.
@@ -43,11 +41,11 @@ func (c *comparison) compareRules(p *position) {
 		if unchanged {
 			change = "has a rule that now reads a value as another type, "
 		}
-		s := refusal(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *solver.Slot) solver.Formula {
-			return solver.And(p.isSpared(value), solver.Not(constraints.Rule(p.after, i, value)))
+		s := refusalObligation(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *solver.Slot) solver.Formula {
+			return solver.And(arrivesUnaltered(p, value), solver.Not(constraints.Rule(p.New, i, value)))
 		})
 		// A translation may stand in for what it cannot see into, so only the real validator proves a break.
-		s.exact, s.refused, s.path = false, refusedByRule(rule), p.newPath(validations, strconv.Itoa(i), "rule")
+		s.exact, s.refused, s.path = false, refusedByRule(rule), p.NewPath(validations, strconv.Itoa(i), "rule")
 		if parsed.UsesOldSelf && isOptionalOldSelf(rule) {
 			s.modes = []mode{creating, updating}
 		} else if parsed.UsesOldSelf {
@@ -65,8 +63,8 @@ func (c *comparison) compareRules(p *position) {
 }
 
 // alreadyHad reports whether the old node has the same rule, however it is spelt.
-func (p *position) alreadyHad(rule validationRule) bool {
-	rules := slices.DeleteFunc(slices.Clone(p.before.Keywords.XValidations), func(old validationRule) bool {
+func alreadyHad(p *pair, rule validationRule) bool {
+	rules := slices.DeleteFunc(slices.Clone(p.Old.Keywords.XValidations), func(old validationRule) bool {
 		return isOptionalOldSelf(old) != isOptionalOldSelf(rule)
 	})
 	// Comparing the text first spares parsing nearly every rule.
@@ -78,30 +76,21 @@ func (p *position) alreadyHad(rule validationRule) bool {
 		})
 }
 
-// markRetyped tells each ancestor through which of its fields it reaches a value that CEL reads differently.
-func (p *position) markRetyped() {
-	for through := ""; p != nil; through, p = p.name, p.parent {
-		p.retyped = append(p.retyped, through)
-	}
-}
-
-// wholeComparison matches an operand that is all of self or oldSelf.
-var wholeComparison = regexp.MustCompile(`\b(self|oldSelf)\b\s*($|[^.\s]|\.(value|orValue|optMap)\b)`)
-
-// readsThrough reports whether a rule may read any of some fields of self.
-func readsThrough(rule validationRule, fields []string) bool {
-	return slices.ContainsFunc(fields, func(through string) bool {
-		escaped, _ := apiservercel.Escape(through)
-		return strings.Contains(rule.Rule, through) || strings.Contains(rule.Rule, escaped) || wholeComparison.MatchString(rule.Rule)
+// readsAny reports whether a rule of a pair may read the value of any of some pairs at or below it.
+func readsAny(p *pair, rule validationRule, below []*pair) bool {
+	return slices.ContainsFunc(below, func(other *pair) bool {
+		parsed, err := celexpr.Parse(rule.Rule)
+		path := pathBelow(p, other)
+		return err == nil && parsed.MayObserve(path[:min(len(path), 1)]...)
 	})
 }
 
 // refusedByRule tells a rule's errors from those of its neighbours by their text, where that is fixed.
 func refusedByRule(rule validationRule) func(*field.Error, string, string) bool {
 	text := strings.TrimSpace(cmp.Or(rule.Message, rule.Rule))
-	return func(err *field.Error, subject, focus string) bool {
+	return func(err *field.Error, subject, target string) bool {
 		switch {
-		case subject != focus && (rule.FieldPath == "" || !isAtOrBelow(subject, focus)), strings.HasPrefix(err.Detail, "rule compile"):
+		case subject != target && (rule.FieldPath == "" || !isAtOrBelow(subject, target)), strings.HasPrefix(err.Detail, "rule compile"):
 			return false
 		case err.Type == field.ErrorTypeDuplicate:
 			return rule.Reason != nil && *rule.Reason == apiextensions.FieldValueDuplicate

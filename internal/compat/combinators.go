@@ -10,19 +10,19 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-func (c *comparison) compareCombinators(p *position) {
+func (c *comparison) compareCombinators(p *pair) {
 	for _, combinator := range constraints.Combinators {
-		before, after := combinator.Branches(p.before), combinator.Branches(p.after)
+		before, after := combinator.Branches(p.Old), combinator.Branches(p.New)
 		same := slices.EqualFunc(before, after, func(a, b *schema.Node) bool { return reflect.DeepEqual(a.Keywords, b.Keywords) })
-		if len(after) == 0 || same && !p.gainsDefaults() {
+		if len(after) == 0 || same && !c.gainsDefaults(p) {
 			continue
 		}
 		which := "changed"
 		if len(before) == 0 {
 			which = "new"
 		}
-		s := refusal(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *solver.Slot) solver.Formula {
-			return solver.And(p.isSpared(value), solver.Not(combinator.Of(p.after, p.after, value)))
+		s := refusalObligation(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *solver.Slot) solver.Formula {
+			return solver.And(arrivesUnaltered(p, value), solver.Not(combinator.Of(p.New, p.New, value)))
 		})
 		s.refused = refusedByCombinator
 		s.message = func(example any) string {

@@ -1,10 +1,10 @@
 // Package compat asks whether a new CRD keeps all that the old one accepted,
 // and if it does not, which object shows that.
 //
-// It walks the two schemas side by side. Each thing that changed becomes a
-// suspicion: a formula for the values that the change would hurt. A search
-// among the objects of the old schema either rules them out or builds one, and
-// Kubernetes' own code has to confirm that before it counts as a witness.
+// Each change that schemadiff finds becomes a proof obligation: a formula for
+// the values that the change would hurt. A search among the objects of the old
+// schema either rules them out or builds one, and Kubernetes' own code has to
+// confirm that object before it counts as a witness.
 package compat
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 // Compare returns the differences in the versions that the new CRD serves.
@@ -31,8 +32,8 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 			differences = append(differences, lostInStorage(newSide(server, after, next, webhook))...)
 		case previous.Served:
 			c := &comparison{before: newSide(server, before, previous, webhook), after: newSide(server, after, next, webhook), cache: cache}
-			if twin := slices.IndexFunc(done, c.isAlike); twin >= 0 {
-				c.adopt(done[twin])
+			if same := slices.IndexFunc(done, c.isAlike); same >= 0 {
+				c.adopt(done[same])
 			} else {
 				c.compareSchemas()
 				done = append(done, &comparison{before: c.before, after: c.after, found: slices.Clone(c.found)})
@@ -48,11 +49,11 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 // Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
 func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object apiserver.Object) {
 	own := newSide(server, c, version, true)
-	own.search(&solver.Cache{}, creating, func(*solver.Slot) solver.Formula { return solver.True }, func(candidate attempt) bool {
-		accepted := func() bool { return own.endpoint.Create(candidate.object).Accepted() }
+	own.search(&solver.Cache{}, creating, func(*solver.Slot) solver.Formula { return solver.True }, func(found candidate) bool {
+		accepted := func() bool { return own.endpoint.Create(found.object).Accepted() }
 		if accepted() {
-			candidate.shrink(accepted)
-			object = candidate.object
+			found.shrink(accepted)
+			object = found.object
 		}
 		return object != nil
 	})
@@ -64,6 +65,11 @@ type comparison struct {
 	before, after *side
 	cache         *solver.Cache
 	found         []Difference
+
+	// defaulted are the new fields that have a default, and retyped the values that have another type in CEL.
+	defaulted, retyped descendants
+	// newResources are the objects that break because they became embedded resources.
+	newResources map[*pair]bool
 }
 
 // isAlike reports whether two versions change in the same way, as those with a shared schema do.
@@ -72,7 +78,7 @@ func (c *comparison) isAlike(other *comparison) bool {
 }
 
 // adopt takes over the differences of a version that is alike.
-func (c *comparison) adopt(twin *comparison) {
+func (c *comparison) adopt(same *comparison) {
 	rebase := func(path manifest.Path, from, to *side) manifest.Path {
 		if root := from.version.SchemaPath(); crd.Within(path, root) {
 			return crd.Join(to.version.SchemaPath(), path[len(root):]...)
@@ -85,9 +91,9 @@ func (c *comparison) adopt(twin *comparison) {
 		}
 		return object
 	}
-	for _, d := range twin.found {
+	for _, d := range same.found {
 		d.Version = c.after.version.Name
-		d.Path, d.OldPath = rebase(d.Path, twin.after, c.after), rebase(d.OldPath, twin.before, c.before)
+		d.Path, d.OldPath = rebase(d.Path, same.after, c.after), rebase(d.OldPath, same.before, c.before)
 		if d.Witness != nil {
 			d.Witness = new(*d.Witness)
 			d.Witness.Object, d.Witness.Update = relabel(d.Witness.Object), relabel(d.Witness.Update)
@@ -100,23 +106,25 @@ func (c *comparison) compareSchemas() {
 	if c.before.crd.KeepsUnknownFields() == c.after.crd.KeepsUnknownFields() && reflect.DeepEqual(c.before.version.Schema, c.after.version.Schema) {
 		return
 	}
+	c.defaulted, c.retyped, c.newResources = descendants{}, descendants{}, map[*pair]bool{}
 	root := c.root()
-	c.visit(root)
+	schemadiff.Walk(root, c.judgePair)
 	c.comparePruning(root)
 }
 
-func (c *comparison) root() *position {
-	return &position{
-		before: c.before.root(), after: c.after.root(),
-		oldRoot: c.before.version.SchemaPath(), newRoot: c.after.version.SchemaPath(),
-	}
+func (c *comparison) root() *pair {
+	return pairOf(c.before, c.after)
+}
+
+func pairOf(before, after *side) *pair {
+	return schemadiff.Root(before.root(), after.root(), before.version.SchemaPath(), after.version.SchemaPath())
 }
 
 // note records a difference that needs no object.
-func (c *comparison) note(kind Kind, p *position, keyword, message string) {
-	path, oldPath := p.newPath(keyword), p.oldPath(keyword)
-	if !c.after.crd.Hides(path) && !c.before.crd.Hides(oldPath) {
-		c.add(Difference{Kind: kind, Field: p.field(), Path: path, OldPath: oldPath, Message: message})
+func (c *comparison) note(kind Kind, p *pair, keyword, message string) {
+	path, oldPath := p.NewPath(keyword), p.OldPath(keyword)
+	if !c.isUnreadable(oldPath, path) {
+		c.add(Difference{Kind: kind, Field: p.FieldPath(), Path: path, OldPath: oldPath, Message: message})
 	}
 }
 

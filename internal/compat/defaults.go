@@ -8,49 +8,50 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 var anyAlteration = []finding.Effect{finding.Pruned, finding.Defaulted}
 
 // keepsNull reports whether an explicit null stays in the object under a node.
-func (p *position) keepsNull(node *schema.Node) bool {
-	return node.Keywords.Nullable || node.Undeclared || p.step == toItem && node.Kinds.Has(schema.Null) && !node.HasDefault()
+func keepsNull(p *pair, node *schema.Node) bool {
+	return node.Keywords.Nullable || node.Undeclared || p.Step == schemadiff.ToItems && node.Kinds.Has(schema.Null) && !node.HasDefault()
 }
 
-func (c *comparison) compareNull(p *position) {
-	kept, keeps := p.keepsNull(p.before), p.keepsNull(p.after)
+func (c *comparison) compareNull(p *pair) {
+	kept, keeps := keepsNull(p, p.Old), keepsNull(p, p.New)
 	switch {
-	case p.parent == nil, p.before.Undeclared && (c.before.crd.KeepsUnknownFields() || !p.before.Kinds.Has(schema.Null)):
+	case p.Parent == nil, p.Old.Undeclared && (c.before.crd.KeepsUnknownFields() || !p.Old.Kinds.Has(schema.Null)):
 	case kept && !keeps:
-		s := refusal(NullableChanged, p, "nullable", "is no longer nullable", func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
+		s := refusalObligation(NullableChanged, p, "nullable", "is no longer nullable", func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
 		s.refused, s.effects = refusedThere, anyAlteration
 		c.judge(s)
-	case !kept && keeps && p.before.HasDefault() && !p.changesDefault():
-		s := p.whenOmitted(NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.before.FullDefault())))
+	case !kept && keeps && p.Old.HasDefault() && !changesDefault(p):
+		s := omissionObligation(p, NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.Old.FullDefault())))
 		s.omit = sendNull
 		c.judge(s)
 	}
 }
 
-func (c *comparison) compareDefault(p *position) {
+func (c *comparison) compareDefault(p *pair) {
 	// The default of an item or a map's value only ever replaces a null.
-	replacedNull := p.before.HasDefault() && !p.keepsNull(p.before)
-	if p.parent == nil || p.before.Undeclared || p.step != toField && !replacedNull {
+	replacedNull := p.Old.HasDefault() && !keepsNull(p, p.Old)
+	if p.Parent == nil || p.Old.Undeclared || p.Step != schemadiff.ToField && !replacedNull {
 		return
 	}
-	if p = p.asDeclared(); p.changesDefault() && !c.storageEvensOut(p) {
-		c.judge(p.whenOmitted(DefaultChanged, "default", describeDefaults(p.before, p.after)))
+	if p = asDeclared(p); changesDefault(p) && !c.storageFillsInSame(p) {
+		c.judge(omissionObligation(p, DefaultChanged, "default", describeDefaults(p.Old, p.New)))
 	}
 }
 
 // asDeclared takes the default away from a key that is only one of a map's, since the server fills no such key in.
-func (p *position) asDeclared() *position {
+func asDeclared(p *pair) *pair {
 	declared := *p
-	if p.step == toField && p.parent.before.Fields[p.name] == nil {
-		declared.before = schema.Anything
+	if p.Step == schemadiff.ToField && p.Parent.Old.Fields[p.Name] == nil {
+		declared.Old = schema.Anything
 	}
-	if p.step == toField && p.parent.after.Fields[p.name] == nil {
-		declared.after = schema.Anything
+	if p.Step == schemadiff.ToField && p.Parent.New.Fields[p.Name] == nil {
+		declared.New = schema.Anything
 	}
 	return &declared
 }
@@ -66,35 +67,35 @@ func describeDefaults(before, after *schema.Node) string {
 }
 
 // changesDefault leaves out what fields below account for: their own defaults, and being added or removed.
-func (p *position) changesDefault() bool {
-	before, had := p.before.Default()
-	after, has := p.after.Default()
+func changesDefault(p *pair) bool {
+	before, had := p.Old.Default()
+	after, has := p.New.Default()
 	if had != has || solver.SameValue(before, after) {
 		return had != has
 	}
-	before, after = p.before.FullDefault(), p.after.FullDefault()
-	if !p.before.LeftOpen && !p.after.LeftOpen {
-		pruning.Prune(before, p.after.Structural(), false)
-		pruning.Prune(after, p.before.Structural(), false)
+	before, after = p.Old.FullDefault(), p.New.FullDefault()
+	if !p.Old.LeftOpen && !p.New.LeftOpen {
+		pruning.Prune(before, p.New.Structural(), false)
+		pruning.Prune(after, p.Old.Structural(), false)
 	}
 	return !solver.SameValue(before, after)
 }
 
-// whenOmitted suspects that an object which sends no value for a position is treated differently.
-func (p *position) whenOmitted(kind Kind, keyword, change string) suspicion {
-	s := refusal(kind, p, keyword, change, func(container *solver.Slot) solver.Formula {
-		if !p.before.HasDefault() {
-			return solver.And(container.Is(schema.Object), container.Field(p.name).Is(schema.Absent))
+// omissionObligation is for a change to what becomes of an object that sends no value for a pair.
+func omissionObligation(p *pair, kind Kind, keyword, change string) obligation {
+	s := refusalObligation(kind, p, keyword, change, func(container *solver.Slot) solver.Formula {
+		if !p.Old.HasDefault() {
+			return solver.And(container.Is(schema.Object), container.Field(p.Name).Is(schema.Absent))
 		}
-		return p.within(container, func(value *solver.Slot) solver.Formula {
-			if filled := p.before.FullDefault(); !schema.KindOf(filled).Has(schema.Container) {
+		return within(p, container, func(value *solver.Slot) solver.Formula {
+			if filled := p.Old.FullDefault(); !schema.KindOf(filled).Has(schema.Container) {
 				return value.Among(filled)
 			}
 			return solver.True
 		})
 	})
-	s.at, s.refused, s.effects, s.omit = p.parent, refusedAtParent, anyAlteration, leaveOut
-	if p.step != toField {
+	s.at, s.refused, s.effects, s.omit = p.Parent, refusedAtParent, anyAlteration, leaveOut
+	if p.Step != schemadiff.ToField {
 		s.omit = sendNull
 	}
 	return s

@@ -9,18 +9,18 @@ import (
 
 // followsFromImmutability reports whether a transition rule passes every update because the old value could not change.
 // The search alone cannot show that, as it does not match up the elements of two equal lists.
-func (c *comparison) followsFromImmutability(p *position, rule *celexpr.Rule) bool {
-	if !p.wasImmutable() || len(p.retyped) > 0 || p.before.Holds(ignoresOrder) {
+func (c *comparison) followsFromImmutability(p *pair, rule *celexpr.Rule) bool {
+	if !wasImmutable(p) || len(c.retyped[p]) > 0 || p.Old.Holds(ignoresOrder) {
 		return false
 	}
 	search := constraints.NewSearch(c.cache)
-	value := search.Root(p.before)
-	refused := solver.And(value.Is(schema.Present), p.isSpared(value), solver.Not(rule.HoldsUnchanged(value, p.after)))
+	value := search.Root(p.Old)
+	refused := solver.And(value.Is(schema.Present), arrivesUnaltered(p, value), solver.Not(rule.HoldsUnchanged(value, p.New)))
 	return search.Solve(refused, func(*solver.Model) bool { return true }) == solver.Impossible
 }
 
-func (p *position) wasImmutable() bool {
-	return p != nil && (p.alreadyHad(validationRule{Rule: "self == oldSelf"}) || p.alreadyHad(validationRule{Rule: "oldSelf == self"}) || p.parent.wasImmutable())
+func wasImmutable(p *pair) bool {
+	return p != nil && (alreadyHad(p, validationRule{Rule: "self == oldSelf"}) || alreadyHad(p, validationRule{Rule: "oldSelf == self"}) || wasImmutable(p.Parent))
 }
 
 // ignoresOrder reports whether a node is a set or a list with keys, which equal themselves in any order.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 const (
@@ -13,27 +14,27 @@ const (
 )
 
 // compareMerging looks at how server-side apply combines the values of two managers.
-func (c *comparison) compareMerging(p *position) {
-	if p.isInsideAtomic() {
+func (c *comparison) compareMerging(p *pair) {
+	if isInsideAtomic(p) {
 		return
 	}
-	if before, after := p.before.ListStrategy(), p.after.ListStrategy(); before != after && p.kinds().Has(schema.Array) {
-		c.note(MergeStrategyChanged, p, p.changedSpelling(listType), fmt.Sprintf("changes its list type from %s to %s", before, after))
+	if before, after := p.Old.ListStrategy(), p.New.ListStrategy(); before != after && p.Kinds().Has(schema.Array) {
+		c.note(MergeStrategyChanged, p, changedSpelling(p, listType), fmt.Sprintf("changes its list type from %s to %s", before, after))
 	}
-	if before, after := p.before.MapType(), p.after.MapType(); before != after && p.kinds().Has(schema.Object) {
+	if before, after := p.Old.MapType(), p.New.MapType(); before != after && p.Kinds().Has(schema.Object) {
 		c.note(MergeStrategyChanged, p, mapType, fmt.Sprintf("changes its map type from %s to %s", before, after))
 	}
 }
 
 // isInsideAtomic reports whether, on either side, apply replaces some ancestor as a whole.
-func (p *position) isInsideAtomic() bool {
-	if p.parent == nil {
+func isInsideAtomic(p *pair) bool {
+	if p.Parent == nil {
 		return false
 	}
-	for _, owner := range []*schema.Node{p.parent.before, p.parent.after} {
-		if p.step == toItem && owner.ListType() != "map" || p.step != toItem && owner.MapType() == "atomic" {
+	for _, owner := range []*schema.Node{p.Parent.Old, p.Parent.New} {
+		if p.Step == schemadiff.ToItems && owner.ListType() != "map" || p.Step != schemadiff.ToItems && owner.MapType() == "atomic" {
 			return true
 		}
 	}
-	return p.parent.isInsideAtomic()
+	return isInsideAtomic(p.Parent)
 }

@@ -7,102 +7,104 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-// loss suspects that objects lose what they have at a position.
-func loss(kind Kind, lost *position, change string) suspicion {
-	s := suspicion{
+// lossObligation is for a change after which objects lose what they have at a pair.
+func lossObligation(kind Kind, lost *pair, change string) obligation {
+	s := obligation{
 		kind: kind, change: change, exact: true,
-		at: lost.parent,
+		at: lost.Parent,
 		hurts: func(container *solver.Slot) solver.Formula {
-			return lost.within(container, func(*solver.Slot) solver.Formula { return solver.True })
+			return within(lost, container, func(*solver.Slot) solver.Formula { return solver.True })
 		},
-		symptom: symptom{focus: lost, effects: []finding.Effect{finding.Pruned}},
-		path:    lost.newPath(), oldPath: lost.oldPath(),
+		harm: harm{target: lost, effects: []finding.Effect{finding.Pruned}},
+		path: lost.NewPath(), oldPath: lost.OldPath(),
 	}
-	if lost.after == schema.Nothing {
+	if lost.New == schema.Nothing {
 		s.refused = refusedAtParent
 	}
 	return s
 }
 
-func (c *comparison) compareRemoved(p *position) {
+func (c *comparison) compareRemoved(p *pair) {
 	// The server keeps a resource's metadata whatever the schema says.
-	if p.before == nil || p.before.Undeclared || p.parent.after.Metadata {
+	if p.Old == nil || p.Old.Undeclared || p.Parent.New.Metadata {
 		return
 	}
-	if d := c.judge(loss(FieldRemoved, p, "is removed")); d != nil {
-		d.Path = p.parent.newPath()
+	if d := c.judge(lossObligation(FieldRemoved, p, "is removed")); d != nil {
+		d.Path = p.Parent.NewPath()
 	}
 }
 
 // compareUndeclaredKeys looks at the keys that an object kept without declaring them.
-func (c *comparison) compareUndeclaredKeys(p *position) {
-	rest := p.rest()
-	if p.after.Metadata || !p.kinds().Has(schema.Object) || rest.after != nil && rest.after != schema.Nothing {
+func (c *comparison) compareUndeclaredKeys(p *pair) {
+	rest := p.Rest()
+	if p.New.Metadata || !p.Kinds().Has(schema.Object) || !isDropped(rest.New) {
 		return
 	}
-	var s suspicion
-	implied := slices.IndexFunc(p.before.FieldNames(), func(name string) bool {
-		return p.before.Fields[name].Undeclared && p.after.Fields[name] == nil
+	var s obligation
+	implied := slices.IndexFunc(p.Old.FieldNames(), func(name string) bool {
+		return p.Old.Fields[name].Undeclared && p.New.Fields[name] == nil
 	})
 	switch {
-	case rest.before != nil && rest.before != schema.Nothing:
-		s = loss(UnknownFieldsPruned, rest, "now keeps only the keys that it declares")
-		if rest.before == schema.Anything {
-			s.path, s.oldPath = p.newPath(preserveUnknownFields), p.oldPath(preserveUnknownFields)
+	case !isDropped(rest.Old):
+		s = lossObligation(UnknownFieldsPruned, rest, "now keeps only the keys that it declares")
+		if rest.Old == schema.Anything {
+			s.path, s.oldPath = p.NewPath(preserveUnknownFields), p.OldPath(preserveUnknownFields)
 		}
 	case implied >= 0:
-		s = loss(UnknownFieldsPruned, p.child(p.before.FieldNames()[implied]), "is no longer part of an embedded resource, so it keeps only the keys that it declares")
-		s.path, s.oldPath = p.newPath(embeddedResource), p.oldPath(embeddedResource)
+		s = lossObligation(UnknownFieldsPruned, p.Field(p.Old.FieldNames()[implied]), "is no longer part of an embedded resource, so it keeps only the keys that it declares")
+		s.path, s.oldPath = p.NewPath(embeddedResource), p.OldPath(embeddedResource)
 	default:
 		return
 	}
-	if s.field = p; !c.after.crd.Hides(p.newPath("additionalProperties")) {
+	if s.field = p; !c.isUnreadable(nil, p.NewPath("additionalProperties")) {
 		c.judge(s)
 	}
 }
 
 // comparePruning reports once, and not for each object, that a whole CRD no longer keeps unknown fields.
-func (c *comparison) comparePruning(root *position) {
+func (c *comparison) comparePruning(root *pair) {
 	if c.after.crd.KeepsUnknownFields() {
 		return
 	}
-	opened := root.leftOpen()
+	opened := newlyPruned(root)
 	if len(opened) == 0 {
 		return
 	}
 	// An object that declares nothing shows the harm best, since it loses everything.
-	freeForm := slices.DeleteFunc(slices.Clone(opened), func(p *position) bool { return !p.before.IsFreeForm() || !p.after.IsFreeForm() })
+	freeForm := slices.DeleteFunc(slices.Clone(opened), func(p *pair) bool { return !p.Old.IsFreeForm() || !p.New.IsFreeForm() })
 	change := "is now pruned: the old CRD kept undeclared fields everywhere"
 	if len(freeForm) > 0 {
 		var names []string
 		for _, p := range freeForm {
-			names = append(names, p.field())
+			names = append(names, p.FieldPath())
 		}
 		change += fmt.Sprintf(", and all that was in %s is lost", list(names))
 	}
 	for _, p := range append(freeForm, opened...) {
-		s := loss(UnknownFieldsPruned, p.rest(), change)
-		s.field, s.path, s.oldPath = root, root.newPath(preserveUnknownFields), nil
+		s := lossObligation(UnknownFieldsPruned, p.Rest(), change)
+		s.field, s.path, s.oldPath = root, root.NewPath(preserveUnknownFields), nil
 		if c.judge(s) != nil {
 			return
 		}
 	}
 }
 
-// leftOpen returns the objects at and below a position that lose their unknown fields because pruning is turned on.
-func (p *position) leftOpen() (found []*position) {
-	if p.before == nil || p.after == nil || p.before.Undeclared || p.after.Metadata {
-		return nil
-	}
-	if p.kinds().Has(schema.Object) {
-		if p.before.LeftOpen && p.after.Rest == nil {
+// newlyPruned returns the objects that lose their unknown fields because pruning is turned on.
+func newlyPruned(root *pair) (found []*pair) {
+	schemadiff.Walk(root, func(p *pair, descend func()) {
+		if p.Old == nil || p.New == nil || p.Old.Undeclared || p.New.Metadata {
+			return
+		}
+		if isOnlyNewlyDeclared(p) || p.Name != "" && !p.Parent.Kinds().Has(schema.Object) {
+			return
+		}
+		if p.Kinds().Has(schema.Object) && p.Old.LeftOpen && p.New.Rest == nil {
 			found = append(found, p)
 		}
-		for _, name := range p.before.FieldNames() {
-			found = append(found, p.child(name).leftOpen()...)
-		}
-	}
-	return slices.Concat(found, p.items().leftOpen(), p.rest().leftOpen())
+		descend()
+	})
+	return found
 }

@@ -10,43 +10,43 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-func (p *position) newlyRequired() (names []string) {
-	if p.after == nil {
+func newlyRequired(p *pair) (names []string) {
+	if p.New == nil {
 		return nil
 	}
-	for _, name := range p.after.Keywords.Required {
-		if !slices.Contains(p.before.Keywords.Required, name) && !slices.Contains(names, name) {
+	for _, name := range p.New.Keywords.Required {
+		if !slices.Contains(p.Old.Keywords.Required, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (c *comparison) compareRequired(p *position) {
-	if !p.kinds().Has(schema.Object) || c.before.crd.Hides(p.oldPath("required")) {
+func (c *comparison) compareRequired(p *pair) {
+	if !p.Kinds().Has(schema.Object) || c.isUnreadable(p.OldPath("required"), nil) {
 		return
 	}
-	for _, name := range p.newlyRequired() {
-		field := p.child(name)
-		entry := p.newPath("required", strconv.Itoa(slices.Index(p.after.Keywords.Required, name)))
-		switch declared := p.after.Fields[name]; {
-		case c.after.crd.Hides(field.newPath("default")):
+	for _, name := range newlyRequired(p) {
+		field := p.Field(name)
+		entry := p.NewPath("required", strconv.Itoa(slices.Index(p.New.Keywords.Required, name)))
+		switch declared := p.New.Fields[name]; {
+		case c.isUnreadable(nil, field.NewPath("default")):
 		case declared == nil || !declared.IsAlwaysThere():
 			change := "is now required"
-			if field.before == nil {
+			if field.Old == nil {
 				change = "is new and required"
 			}
-			c.judge(suspicion{
+			c.judge(obligation{
 				kind: RequiredAdded, change: change, exact: true,
 				at: p, hurts: func(object *solver.Slot) solver.Formula {
-					return solver.Not(constraints.Required(p.after, object, name))
+					return solver.Not(constraints.Required(p.New, object, name))
 				},
-				symptom: symptom{focus: field, refused: refusedThere},
-				path:    entry, oldPath: p.oldPath("required"),
+				harm: harm{target: field, refused: refusedThere},
+				path: entry, oldPath: p.OldPath("required"),
 			})
-		case field.isNew() || !field.changesDefault():
+		case isNew(field) || !changesDefault(field):
 			c.add(Difference{
-				Kind: RequiredWithDefault, Field: field.field(), Path: entry,
+				Kind: RequiredWithDefault, Field: field.FieldPath(), Path: entry,
 				Message: fmt.Sprintf("is now required, and defaults to %s", describe(declared.FullDefault())),
 			})
 		}

@@ -48,7 +48,7 @@ func (s *side) apiVersion() string {
 }
 
 func (s *side) isAlike(other *side) bool {
-	return len(s.crd.Gaps) == 0 &&
+	return s.isComplete() &&
 		reflect.DeepEqual(s.version.Subresources, other.version.Subresources) && reflect.DeepEqual(s.version.Schema, other.version.Schema)
 }
 
@@ -67,24 +67,24 @@ func (m mode) root(search *solver.Search, node *schema.Node) *solver.Slot {
 	return search.Root(node)
 }
 
-// attempt is an object to create, and for an update the one to replace it with.
-type attempt struct{ object, update apiserver.Object }
+// candidate is an object to create, and for an update the one to replace it with.
+type candidate struct{ object, update apiserver.Object }
 
 // sent returns the object whose write is in question.
-func (a attempt) sent() apiserver.Object {
+func (a candidate) sent() apiserver.Object {
 	if a.update != nil {
 		return a.update
 	}
 	return a.object
 }
 
-func (a attempt) shrink(stillServes func() bool) {
-	constraints.Shrink(a.update, stillServes)
-	constraints.Shrink(a.object, stillServes)
+func (a candidate) shrink(stillHolds func() bool) {
+	constraints.Shrink(a.update, stillHolds)
+	constraints.Shrink(a.object, stillHolds)
 }
 
 // search offers whole objects of the version that satisfy goal, until accept takes one.
-func (s *side) search(cache *solver.Cache, m mode, goal func(root *solver.Slot) solver.Formula, accept func(attempt) bool) solver.Outcome {
+func (s *side) search(cache *solver.Cache, m mode, goal func(root *solver.Slot) solver.Formula, accept func(candidate) bool) solver.Outcome {
 	search := constraints.NewSearch(cache)
 	root := m.root(search, s.root())
 	formula := solver.And(s.isResource(root), goal(root))
@@ -100,9 +100,9 @@ func (s *side) search(cache *solver.Cache, m mode, goal func(root *solver.Slot) 
 			return object
 		}
 		if m == updating {
-			return accept(attempt{build(root.Prior()), build(root)})
+			return accept(candidate{build(root.Prior()), build(root)})
 		}
-		return accept(attempt{object: build(root)})
+		return accept(candidate{object: build(root)})
 	})
 }
 

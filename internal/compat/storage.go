@@ -1,12 +1,12 @@
 package compat
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 func (s *side) findStorage() *side {
@@ -27,70 +27,58 @@ func (c *comparison) compareStorage() {
 	if before == nil || after == nil || before.version.Name == after.version.Name && before.version.Served && after.version.Served {
 		return
 	}
-	root := c.root()
-	root.after, root.newRoot = after.root(), after.version.SchemaPath()
-	storageWalk{c, after.version.Name}.visit(root, c.after.root(), before.root())
+	schemadiff.Walk(pairOf(c.before, after), storageChange{c, before, after.version.Name}.judgePair)
 }
 
-// storageWalk's positions pair the version's old schema with the new storage schema.
-type storageWalk struct {
+// storageChange judges the pairs of a version's old schema and the new storage version's schema.
+type storageChange struct {
 	*comparison
+	oldStorage *side
+	// name is that of the new storage version.
 	name string
 }
 
-// visit also takes the version's new schema and the old storage schema for the position.
-func (w storageWalk) visit(p *position, own, stored *schema.Node) {
+func (w storageChange) judgePair(p *pair, descend func()) {
+	own, stored := p.In(w.after.root()), p.In(w.oldStorage.root())
 	switch {
-	case p.before == nil || own == nil || stored == nil || p.parent != nil && p.parent.before.Metadata:
+	case p.Old == nil || own == nil || stored == nil || isOnlyNewlyDeclared(p) || p.Parent != nil && p.Parent.Old.Metadata:
 		return
-	case p.after == nil:
-		s := loss(StorageChangesObjects, p, fmt.Sprintf("is lost, since the storage version %s lacks it and nothing converts", w.name))
-		if p.step == toRest {
-			s.field, s.change = p.parent, fmt.Sprintf("loses the keys that the storage version %s does not declare", w.name)
+	case p.New == nil:
+		s := lossObligation(StorageChangesObjects, p, fmt.Sprintf("is lost, since the storage version %s lacks it and nothing converts", w.name))
+		if p.Step == schemadiff.ToRest {
+			s.field, s.change = p.Parent, fmt.Sprintf("loses the keys that the storage version %s does not declare", w.name)
 		}
-		if !p.parent.before.LeftOpen || p.step != toRest {
+		if !p.Parent.Old.LeftOpen || p.Step != schemadiff.ToRest {
 			s.oldPath = nil
 			w.judge(s)
 		}
 		return
-	case p.before.Undeclared && p.after.Undeclared:
+	case p.Old.Undeclared && p.New.Undeclared:
 		return
 	}
 	w.compareDefault(p, own, stored)
 	w.compareNull(p, own, stored)
-	for _, name := range p.before.FieldNames() {
-		w.visit(p.child(name), own.Field(name), stored.Field(name))
+	if !p.Old.Undeclared || !p.Parent.Old.Undeclared {
+		descend()
 	}
-	if p.before.Undeclared && p.parent != nil && p.parent.before.Undeclared {
-		return
-	}
-	w.visit(p.rest(), own.Rest, stored.Rest)
-	w.visit(p.storedItems(), own.Items, stored.Items)
 }
 
-// storedItems is items for a storage version, which keeps them even where it expects no list, and prunes all that is in them.
-func (p *position) storedItems() *position {
-	items := p.items()
-	items.after = cmp.Or(items.after, schema.Nothing)
-	return items
-}
-
-func (w storageWalk) compareNull(p *position, own, stored *schema.Node) {
-	if p.parent == nil || p.step == toItem || !p.before.Keywords.Nullable || !p.keepsNull(own) || !p.keepsNull(stored) || p.keepsNull(p.after) {
+func (w storageChange) compareNull(p *pair, own, stored *schema.Node) {
+	if p.Parent == nil || p.Step == schemadiff.ToItems || !p.Old.Keywords.Nullable || !keepsNull(p, own) || !keepsNull(p, stored) || keepsNull(p, p.New) {
 		return
 	}
 	change := fmt.Sprintf("loses a null, since it is not nullable in the storage version %s", w.name)
-	s := refusal(StorageChangesObjects, p, "nullable", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
+	s := refusalObligation(StorageChangesObjects, p, "nullable", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
 	s.oldPath, s.refused, s.effects = nil, nil, anyAlteration
 	w.judge(s)
 }
 
 // compareDefault matters only where the version has no default of its own, which would come first.
-func (w storageWalk) compareDefault(p *position, own, stored *schema.Node) {
-	if p.parent == nil || p.step != toField || p.before.HasDefault() || own.HasDefault() || solver.SameValue(stored.FullDefault(), p.after.FullDefault()) {
+func (w storageChange) compareDefault(p *pair, own, stored *schema.Node) {
+	if p.Parent == nil || p.Step != schemadiff.ToField || p.Old.HasDefault() || own.HasDefault() || solver.SameValue(stored.FullDefault(), p.New.FullDefault()) {
 		return
 	}
-	s := p.whenOmitted(StorageChangesObjects, "default", fmt.Sprintf("%s, through the storage version %s", describeDefaults(stored, p.after), w.name))
+	s := omissionObligation(p, StorageChangesObjects, "default", fmt.Sprintf("%s, through the storage version %s", describeDefaults(stored, p.New), w.name))
 	s.oldPath, s.refused = nil, nil
 	w.judge(s)
 }
@@ -98,10 +86,10 @@ func (w storageWalk) compareDefault(p *position, own, stored *schema.Node) {
 // lostInStorage warns of the fields of a new version that the storage version would prune.
 func lostInStorage(added *side) []Difference {
 	storage := added.storage()
-	if storage == nil || storage == added || len(added.crd.Gaps) > 0 {
+	if storage == nil || storage == added || !added.isComplete() {
 		return nil
 	}
-	lost := (&position{before: added.root(), after: storage.root()}).prunedBelow()
+	lost := prunedFields(pairOf(added, storage))
 	if len(lost) == 0 {
 		return nil
 	}
@@ -111,42 +99,49 @@ func lostInStorage(added *side) []Difference {
 	}}
 }
 
-// prunedBelow returns the declared fields that the position's second schema does not keep.
-func (p *position) prunedBelow() (fields []string) {
-	if p.before == nil || p.before.Undeclared || p.before.Metadata {
-		return nil
-	}
-	if p.after == nil {
-		return []string{p.field()}
-	}
-	for _, name := range p.before.FieldNames() {
-		fields = append(fields, p.child(name).prunedBelow()...)
-	}
-	return slices.Concat(fields, p.rest().prunedBelow(), p.storedItems().prunedBelow())
+// prunedFields returns the fields that the first schema of a pair declares and the second does not keep.
+func prunedFields(root *pair) (fields []string) {
+	schemadiff.Walk(root, func(p *pair, descend func()) {
+		switch {
+		case p.Old == nil || p.Old.Undeclared || p.Old.Metadata || isOnlyNewlyDeclared(p):
+		case p.New == nil:
+			fields = append(fields, p.FieldPath())
+		default:
+			descend()
+		}
+	})
+	return fields
 }
 
-// storageEvensOut reports whether a default that only one side has makes no difference, because on the other the
+// storageFillsInSame reports whether a default that only one side has makes no difference, because on the other the
 // storage version fills in the same. That happens after validation, so nothing may depend on the field being there.
-func (c *comparison) storageEvensOut(p *position) bool {
-	own, lacking := p.before, c.after
+func (c *comparison) storageFillsInSame(p *pair) bool {
+	own, lacking := p.Old, c.after
 	if !own.HasDefault() {
-		own, lacking = p.after, c.before
+		own, lacking = p.New, c.before
 	}
-	storage, parent := lacking.storage(), p.parent.after.Keywords
-	if storage == nil || p.before.HasDefault() == p.after.HasDefault() || p.step != toField ||
-		slices.Contains(parent.Required, p.name) || parent.MinProperties != nil || parent.MaxProperties != nil || p.parent.hasCrossFieldChecks() {
+	storage, parent := lacking.storage(), p.Parent.New.Keywords
+	if storage == nil || p.Old.HasDefault() == p.New.HasDefault() || p.Step != schemadiff.ToField ||
+		slices.Contains(parent.Required, p.Name) || parent.MinProperties != nil || parent.MaxProperties != nil || hasCrossFieldChecks(p.Parent) {
 		return false
 	}
-	stored := p.nodeIn(storage.root())
-	return stored != nil && solver.SameValue(stored.FullDefault(), own.FullDefault())
+	return solver.SameValue(defaultIn(storage, p), own.FullDefault())
+}
+
+// defaultIn returns what a version fills in for a field, or nil. It fills in no key of a map.
+func defaultIn(s *side, p *pair) any {
+	if owner := p.Parent.In(s.root()); owner != nil && owner.Fields[p.Name] != nil {
+		return owner.Fields[p.Name].FullDefault()
+	}
+	return nil
 }
 
 // hasCrossFieldChecks reports whether the new schema has a rule, a combinator or list keys here or above.
-func (p *position) hasCrossFieldChecks() bool {
+func hasCrossFieldChecks(p *pair) bool {
 	if p == nil {
 		return false
 	}
-	node := p.after
+	node := p.New
 	return len(node.Keywords.XValidations)+len(node.Keywords.XListMapKeys)+len(node.Branches()) > 0 ||
-		p.parent.hasCrossFieldChecks()
+		hasCrossFieldChecks(p.Parent)
 }

@@ -15,64 +15,64 @@ import (
 func (c *comparison) compareSubresources() {
 	before, after := c.before.version.Subresources, c.after.version.Subresources
 	if before.Status == nil && after.Status != nil {
-		s := loss(SubresourceAdded, c.root().child("status"), "is dropped from writes to the main endpoint, now that it is a subresource")
+		s := lossObligation(SubresourceAdded, c.root().Field("status"), "is dropped from writes to the main endpoint, now that it is a subresource")
 		s.atOnce = true
 		c.judgeSubresource("status", s)
 	}
 	for _, field := range schema.ScaleFields(after.Scale) {
-		p := c.root().follow(field.Names())
-		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleSuspicion(p, field.Demands)) {
+		p := follow(c.root(), field.Names())
+		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleObligation(p, field.Demands)) {
 			return
 		}
-		if s, suspect := c.root().scaleDefaultSuspicion(field); suspect && c.judge(s) != nil {
+		if s, applies := scaleDefaultObligation(c.root(), field); applies && c.judge(s) != nil {
 			return
 		}
 	}
 }
 
-func (c *comparison) judgeSubresource(name string, s suspicion) bool {
+func (c *comparison) judgeSubresource(name string, s obligation) bool {
 	s.path, s.oldPath = c.after.version.Path("subresources", name), c.before.version.Path("subresources", name)
 	return c.judge(s) != nil
 }
 
-// follow returns the position that some keys lead to, or nil unless both schemas keep it.
-func (p *position) follow(names []string) *position {
+// follow returns the pair that some keys lead to, or nil unless both schemas keep it.
+func follow(p *pair, names []string) *pair {
 	for _, name := range names {
-		if p = p.child(name); p.before == nil || p.after == nil || p.isNew() {
+		if p = p.Field(name); p.Old == nil || p.New == nil || isNew(p) {
 			return nil
 		}
 	}
 	return p
 }
 
-func scaleSuspicion(p *position, demands *schema.Node) suspicion {
+func scaleObligation(p *pair, demands *schema.Node) obligation {
 	change := fmt.Sprintf("must now be %s, as the scale subresource reads it", describeDemands(demands))
-	return refusal(SubresourceAdded, p, "", change, func(value *solver.Slot) solver.Formula { return fallsShortOf(demands, p.after, value) })
+	return refusalObligation(SubresourceAdded, p, "", change, func(value *solver.Slot) solver.Formula { return violates(demands, p.New, value) })
 }
 
-// scaleDefaultSuspicion suspects the default of a newly declared field on the way to one that the scale subresource reads.
+// scaleDefaultObligation is for the default of a newly declared field on the way to one that the scale subresource reads.
 // The server does not check that default when it installs the CRD, but it does in every object that gains it.
-func (p *position) scaleDefaultSuspicion(field schema.ScaleField) (suspicion, bool) {
+func scaleDefaultObligation(p *pair, field schema.ScaleField) (obligation, bool) {
 	names := field.Names()
-	for len(names) > 1 && p.before.Fields[names[0]] != nil && p.after.Fields[names[0]] != nil {
-		p, names = p.child(names[0]), names[1:]
+	for len(names) > 1 && p.Old.Fields[names[0]] != nil && p.New.Fields[names[0]] != nil {
+		p, names = p.Field(names[0]), names[1:]
 	}
-	declared := p.after.Fields[names[0]]
-	if p.before.Fields[names[0]] != nil || declared == nil || !declared.HasDefault() {
-		return suspicion{}, false
+	declared := p.New.Fields[names[0]]
+	if p.Old.Fields[names[0]] != nil || declared == nil || !declared.HasDefault() {
+		return obligation{}, false
 	}
 	value, found, _ := unstructured.NestedFieldNoCopy(map[string]any{names[0]: declared.FullDefault()}, names...)
 	change := fmt.Sprintf("has a default that sets %s to %s, where the scale subresource needs %s", field.Path, describe(value), describeDemands(field.Demands))
-	s := p.child(names[0]).asDeclared().whenOmitted(SubresourceAdded, "default", change)
+	s := omissionObligation(asDeclared(p.Field(names[0])), SubresourceAdded, "default", change)
 	omitted := s.hurts
 	s.hurts = func(container *solver.Slot) solver.Formula {
-		return solver.And(omitted(container), fallsShortOf(field.Demands, schema.Anything, container.Search().Constant(value)))
+		return solver.And(omitted(container), violates(field.Demands, schema.Anything, container.Search().Constant(value)))
 	}
 	s.refused, s.effects = refusedThereOrBelow, nil
 	return s, found
 }
 
-func fallsShortOf(demands, owner *schema.Node, value *solver.Slot) solver.Formula {
+func violates(demands, owner *schema.Node, value *solver.Slot) solver.Formula {
 	return solver.And(value.Is(schema.NonNull), solver.Not(constraints.Satisfies(demands, owner, value)))
 }
 

@@ -14,38 +14,38 @@ const (
 	intOrString           = "x-kubernetes-int-or-string"
 )
 
-// refusal suspects that a keyword refuses the values at a position for which hurts holds.
-func refusal(kind Kind, p *position, keyword, change string, hurts goal) suspicion {
-	return suspicion{
+// refusalObligation is for a keyword that may refuse the values at a pair for which hurts holds.
+func refusalObligation(kind Kind, p *pair, keyword, change string, hurts goal) obligation {
+	return obligation{
 		kind: kind, change: change, exact: true,
 		at: p, hurts: hurts,
-		symptom: symptom{focus: p, refused: refusedAsValue},
-		path:    p.newPath(keyword), oldPath: p.oldPath(keyword),
+		harm: harm{target: p, refused: refusedAsValue},
+		path: p.NewPath(keyword), oldPath: p.OldPath(keyword),
 	}
 }
 
 // compareType reports whether values are refused for their type.
-func (c *comparison) compareType(p *position) bool {
-	lost := p.before.Kinds &^ p.after.Kinds &^ schema.Null
+func (c *comparison) compareType(p *pair) bool {
+	lost := p.Old.Kinds &^ p.New.Kinds &^ schema.Null
 	if lost == 0 {
 		return false
 	}
 	keyword := "type"
-	if p.after.Keywords.XIntOrString {
+	if p.New.Keywords.XIntOrString {
 		keyword = intOrString
 	}
-	change := fmt.Sprintf("changes its type from %s to %s", p.before.Kinds, p.after.Kinds)
-	return c.judge(refusal(TypeChanged, p, keyword, change, func(value *solver.Slot) solver.Formula { return value.Is(lost) })) != nil
+	change := fmt.Sprintf("changes its type from %s to %s", p.Old.Kinds, p.New.Kinds)
+	return c.judge(refusalObligation(TypeChanged, p, keyword, change, func(value *solver.Slot) solver.Formula { return value.Is(lost) })) != nil
 }
 
 // compareEmbedding reports whether an object is newly checked as a resource.
-func (c *comparison) compareEmbedding(p *position) bool {
-	if p.before.Resource || !p.after.Resource {
+func (c *comparison) compareEmbedding(p *pair) bool {
+	if p.Old.Resource || !p.New.Resource {
 		return false
 	}
-	s := refusal(EmbeddedResourceAdded, p, embeddedResource, "is now an embedded resource, which needs a valid apiVersion and kind",
+	s := refusalObligation(EmbeddedResourceAdded, p, embeddedResource, "is now an embedded resource, which needs a valid apiVersion and kind",
 		func(value *solver.Slot) solver.Formula {
-			return solver.And(value.Is(schema.Object), solver.Not(constraints.Satisfies(p.after.Implied, p.after, value)))
+			return solver.And(value.Is(schema.Object), solver.Not(constraints.Satisfies(p.New.Implied, p.New, value)))
 		})
 	s.refused = refusedThereOrBelow
 	return c.judge(s) != nil

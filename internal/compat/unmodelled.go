@@ -11,8 +11,8 @@ import (
 )
 
 // compareUnmodelled keeps the keywords that no server takes, and that nothing here reasons about, from passing as safe.
-func (c *comparison) compareUnmodelled(p *position) {
-	before, after := p.before.Unmodelled(), p.after.Unmodelled()
+func (c *comparison) compareUnmodelled(p *pair) {
+	before, after := p.Old.Unmodelled(), p.New.Unmodelled()
 	for _, keyword := range slices.Sorted(maps.Keys(after)) {
 		if !reflect.DeepEqual(before[keyword], after[keyword]) {
 			c.note(ChangeUndecided, p, keyword, fmt.Sprintf("changes %s, which crdgate does not reason about", keyword))
@@ -22,13 +22,13 @@ func (c *comparison) compareUnmodelled(p *position) {
 
 // compareWholeObjects does the same for new defaults under a constraint that sees all of an object's keys.
 // Only the node's own minProperties and maxProperties are adjusted for those.
-func (c *comparison) compareWholeObjects(p *position) {
-	if p.gainsDefaults() && (len(p.after.Keywords.Enum) > 0 || slices.ContainsFunc(p.after.Branches(), seesAllKeys)) {
+func (c *comparison) compareWholeObjects(p *pair) {
+	if c.gainsDefaults(p) && (len(p.New.Keywords.Enum) > 0 || slices.ContainsFunc(p.New.Branches(), seesAllKeys)) {
 		c.note(ChangeUndecided, p, "type", "gains a field with a default, under an enum or a combinator that counts its keys")
 	}
 	// Objects of two schemas have two types in CEL, so only dyn lets a rule compare them, or count an object's keys.
-	if slices.ContainsFunc(p.after.Keywords.XValidations, func(rule validationRule) bool {
-		return strings.Contains(rule.Rule, "dyn(") && readsThrough(rule, p.defaulted)
+	if slices.ContainsFunc(p.New.Keywords.XValidations, func(rule validationRule) bool {
+		return strings.Contains(rule.Rule, "dyn(") && readsAny(p, rule, c.defaulted[p])
 	}) {
 		c.note(ChangeUndecided, p, validations, "gains a field with a default, under a rule that may read whole objects through dyn")
 	}

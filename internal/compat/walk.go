@@ -6,36 +6,72 @@ import (
 
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-// visit compares the two schemas of a position, and all below it.
-func (c *comparison) visit(p *position) {
-	if p.before == p.after || p.before == schema.Nothing {
+// pair is a path in an object, with its old and its new schema.
+type pair = schemadiff.Pair
+
+// judgePair judges the changes at one pair of the walk, and decides whether those below it matter.
+func (c *comparison) judgePair(p *pair, descend func()) {
+	switch {
+	case p.Parent == nil:
+		c.judgeNode(p, descend)
+	case p.Step == schemadiff.ToItems:
+		if p.Parent.Kinds().Has(schema.Array) {
+			c.judgeNode(p, descend)
+		}
+	case !p.Parent.Kinds().Has(schema.Object):
+	case p.Step == schemadiff.ToRest:
+		if p.Old != nil && !isDropped(p.New) {
+			c.judgeNode(p, descend)
+		}
+	case c.newResources[p.Parent] && slices.Contains(schema.TypeFields, p.Name):
+	case isDropped(p.New):
+		c.compareRemoved(p)
+	case isNew(p):
+		c.noteNewField(p)
+	case isOnlyNewlyDeclared(p) && p.Old.Undeclared:
+		c.judgeKeptField(p, descend)
+	default:
+		c.judgeNode(p, descend)
+	}
+}
+
+// judgeNode judges the changes to a value that both schemas keep.
+func (c *comparison) judgeNode(p *pair, descend func()) {
+	if p.Old == p.New || p.Old == schema.Nothing {
 		return
 	}
-	if p.before.Undeclared && p.after.Undeclared {
+	if p.Old.Undeclared && p.New.Undeclared {
 		c.compareUndeclaredKeys(p)
 		return
 	}
-	// Once values are refused for their type, what else is asked of them is no news.
+	// If values are refused for their type, their other constraints need no finding.
 	if !c.compareType(p) {
 		c.compareNull(p)
-	} else if p.before.Undeclared || !p.kinds().Has(schema.Container) {
+	} else if p.Old.Undeclared || !p.Kinds().Has(schema.Container) {
 		return
 	}
 	c.compareDefault(p)
-	if celexpr.OwnSignature(p.before) != celexpr.OwnSignature(p.after) && !p.before.Undeclared {
-		p.markRetyped()
+	if celexpr.OwnSignature(p.Old) != celexpr.OwnSignature(p.New) && !p.Old.Undeclared {
+		c.retyped.add(p)
+	}
+	if p.Kinds().Has(schema.Object) && c.compareEmbedding(p) {
+		c.newResources[p] = true
 	}
 
-	if p.kinds().Has(schema.Object) {
-		c.visitFields(p)
+	descend()
+	if !p.Old.LeftOpen || p.New.Rest != nil {
+		c.compareUndeclaredKeys(p)
 	}
-	if p.kinds().Has(schema.Array) {
-		c.visit(p.items())
+	// These come last, since a change below can give an unchanged constraint another meaning.
+	if len(p.Keywords()) > 0 || c.gainsDefaults(p) || len(c.retyped[p]) > 0 {
+		c.judgeConstraints(p)
 	}
+}
 
-	// These come last, since what changed below can give an unchanged constraint another meaning.
+func (c *comparison) judgeConstraints(p *pair) {
 	refusesDuplicates := c.compareKeywords(p)
 	c.compareRequired(p)
 	c.compareCombinators(p)
@@ -47,54 +83,37 @@ func (c *comparison) visit(p *position) {
 	}
 }
 
-func (c *comparison) visitFields(p *position) {
-	becameResource := c.compareEmbedding(p)
-	names := slices.Concat(p.before.FieldNames(), p.after.FieldNames())
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		switch field := p.child(name); {
-		case becameResource && slices.Contains(schema.TypeFields, name):
-		case field.after == nil || field.after == schema.Nothing:
-			c.compareRemoved(field)
-		case field.isNew():
-			c.noteNewField(field)
-		case p.before.Fields[name] == nil && field.before.Undeclared:
-			c.visitKeptField(field)
-		default:
-			c.visit(field)
-		}
-	}
-	if !p.before.LeftOpen || p.after.Rest != nil {
-		c.compareUndeclaredKeys(p)
-	}
-	if rest := p.rest(); rest.before != nil && rest.after != nil && rest.after != schema.Nothing {
-		c.visit(rest)
-	}
+// isDropped reports whether a schema prunes or refuses every value of a key.
+func isDropped(node *schema.Node) bool {
+	return node == nil || node == schema.Nothing
+}
+
+// isOnlyNewlyDeclared reports whether a pair is a field that the old schema has no entry for.
+func isOnlyNewlyDeclared(p *pair) bool {
+	return p.Parent != nil && p.Step == schemadiff.ToField && p.Parent.Old.Fields[p.Name] == nil
 }
 
 // isNew reports whether old objects had no use for a field. Where a whole CRD
 // keeps unknown fields, an object with declared ones is taken to consist of those.
-func (p *position) isNew() bool {
-	owner := p.parent.before
-	return p.before == nil || p.before == schema.Nothing || owner.Fields[p.name] == nil && owner.LeftOpen && !owner.IsFreeForm()
+func isNew(p *pair) bool {
+	owner := p.Parent.Old
+	return isDropped(p.Old) || owner.Fields[p.Name] == nil && owner.LeftOpen && !owner.IsFreeForm()
 }
 
-func (c *comparison) noteNewField(p *position) {
-	if !p.after.HasDefault() || c.before.crd.Hides(p.oldPath()) {
+func (c *comparison) noteNewField(p *pair) {
+	if !p.New.HasDefault() || c.isUnreadable(p.OldPath(), nil) {
 		return
 	}
-	for below := p; below.parent != nil; below = below.parent {
-		below.parent.defaulted = append(below.parent.defaulted, below.name)
-	}
-	if !slices.Contains(p.parent.after.Keywords.Required, p.name) {
-		c.note(NewFieldDefaulted, p, "default", fmt.Sprintf("is new and defaults to %s", describe(p.after.FullDefault())))
+	c.defaulted.add(p)
+	if !slices.Contains(p.Parent.New.Keywords.Required, p.Name) {
+		c.note(NewFieldDefaulted, p, "default", fmt.Sprintf("is new and defaults to %s", describe(p.New.FullDefault())))
 	}
 }
 
-// visitKeptField handles a key that could hold anything and now has a schema. That is one cause, however much the schema asks.
-func (c *comparison) visitKeptField(p *position) {
+// judgeKeptField handles a key that could hold anything and now has a schema. That is one cause, however much the schema asks.
+func (c *comparison) judgeKeptField(p *pair, descend func()) {
 	start := len(c.found)
-	c.visit(p)
+	c.judgeNode(p, descend)
 	below := c.found[start:]
 	first := slices.IndexFunc(below, func(d Difference) bool { return d.Witness != nil || d.Kind == TypeChanged })
 	if first < 0 {
@@ -103,13 +122,13 @@ func (c *comparison) visitKeptField(p *position) {
 	}
 	d := below[first]
 	switch {
-	case p.after.Kinds&schema.NonNull != schema.NonNull:
-		d.Message = fmt.Sprintf("was kept whatever it held, and must now be of type %s", p.after.Kinds)
+	case p.New.Kinds&schema.NonNull != schema.NonNull:
+		d.Message = fmt.Sprintf("was kept whatever it held, and must now be of type %s", p.New.Kinds)
 	case d.Kind == NullableChanged:
 		d.Message = "was kept whatever it held, and now loses a null unless you add nullable: true"
 	default:
 		d.Message = "was kept whatever it held, and now has a schema"
 	}
-	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.field(), p.newPath(), nil
+	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.FieldPath(), p.NewPath(), nil
 	c.found = append(c.found[:start], d)
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/crdgate/crdgate/internal/finding"
 )
 
-// symptom is what the new CRD has to do to an object for that to be a witness of one change, and not of another.
-type symptom struct {
-	focus *position
+// harm is what the new CRD has to do to an object for that to be a witness of one change, and not of another.
+type harm struct {
+	target *pair
 	// refused recognises the change's errors. Both paths are dotted. If it is nil, none count.
-	refused func(err *field.Error, subject, focus string) bool
+	refused func(err *field.Error, subject, target string) bool
 	// effects are the ways of reading back differently that count.
 	effects []finding.Effect
 	omit    omission
@@ -24,7 +24,7 @@ type symptom struct {
 	atOnce bool
 }
 
-// omission says how a witness leaves out the focus. A search sees objects after defaulting, so it cannot.
+// omission says how a witness leaves out the target. A search sees objects after defaulting, so it cannot.
 type omission int
 
 const (
@@ -33,30 +33,32 @@ const (
 	sendNull
 )
 
-func refusedThere(_ *field.Error, subject, focus string) bool { return subject == focus }
+func refusedThere(_ *field.Error, subject, target string) bool { return subject == target }
 
-func refusedAsValue(err *field.Error, subject, focus string) bool {
-	return subject == focus && err.Type != field.ErrorTypeRequired
+func refusedAsValue(err *field.Error, subject, target string) bool {
+	return subject == target && err.Type != field.ErrorTypeRequired
 }
 
-func refusedThereOrBelow(_ *field.Error, subject, focus string) bool {
-	return isAtOrBelow(subject, focus)
+func refusedThereOrBelow(_ *field.Error, subject, target string) bool {
+	return isAtOrBelow(subject, target)
 }
 
-func refusedAtParent(_ *field.Error, subject, focus string) bool { return isAtOrBelow(focus, subject) }
-
-func refusedAsDuplicate(err *field.Error, subject, focus string) bool {
-	return isAtOrBelow(subject, focus) && err.Type == field.ErrorTypeDuplicate
+func refusedAtParent(_ *field.Error, subject, target string) bool {
+	return isAtOrBelow(target, subject)
 }
 
-func refusedByCombinator(err *field.Error, subject, focus string) bool {
-	return subject == focus && strings.Contains(err.Detail, "validate")
+func refusedAsDuplicate(err *field.Error, subject, target string) bool {
+	return isAtOrBelow(subject, target) && err.Type == field.ErrorTypeDuplicate
 }
 
-// sighting is a symptom in one object.
-type sighting struct {
+func refusedByCombinator(err *field.Error, subject, target string) bool {
+	return subject == target && strings.Contains(err.Detail, "validate")
+}
+
+// observation is the harm as one object shows it.
+type observation struct {
 	effect finding.Effect
-	at     occurrence
+	at     valuePath
 	detail string
 	// errors counts all that the new CRD objects to.
 	errors int
@@ -65,22 +67,22 @@ type sighting struct {
 // maxErrorsShown keeps a detail short where a combinator lists what each branch objects to.
 const maxErrorsShown = 3
 
-func (s symptom) refusal(sent apiserver.Object, reply apiserver.Reply) (sighting, bool) {
+func (s harm) refusal(sent apiserver.Object, reply apiserver.Reply) (observation, bool) {
 	if s.refused == nil || len(reply.Errors) == 0 {
-		return sighting{}, false
+		return observation{}, false
 	}
-	// A default may have brought the focus in.
-	for _, at := range slices.Concat(s.focus.occurrences(sent), s.focus.occurrences(reply.Object)) {
+	// A default may have brought the target in.
+	for _, at := range slices.Concat(valuePaths(s.target, sent), valuePaths(s.target, reply.Object)) {
 		unrelated := func(err *field.Error) bool { return !s.refused(err, subjectOf(err), at.dotted()) }
 		shown := slices.DeleteFunc(slices.Clone(reply.Errors), unrelated)
 		if len(shown) == 0 && len(slices.DeleteFunc(slices.Clone(reply.Masked), unrelated)) > 0 {
 			shown = reply.Errors
 		}
 		if len(shown) > 0 {
-			return sighting{effect: finding.Rejected, at: at, detail: joinErrors(shown), errors: len(reply.Errors)}, true
+			return observation{effect: finding.Rejected, at: at, detail: joinErrors(shown), errors: len(reply.Errors)}, true
 		}
 	}
-	return sighting{}, false
+	return observation{}, false
 }
 
 func joinErrors(errs field.ErrorList) string {
@@ -94,12 +96,12 @@ func joinErrors(errs field.ErrorList) string {
 	return strings.Join(texts[:min(len(texts), maxErrorsShown)], "; ")
 }
 
-func (s symptom) alteration(sent, was apiserver.Object, now apiserver.Reply) (sighting, bool) {
-	for _, at := range s.focus.occurrences(was) {
+func (s harm) alteration(sent, was apiserver.Object, now apiserver.Reply) (observation, bool) {
+	for _, at := range valuePaths(s.target, was) {
 		_, wasSent := at.in(sent)
 		before, wasThere := at.in(was)
 		after, isThere := at.in(now.Object)
-		seen := sighting{effect: finding.Defaulted, at: at}
+		seen := observation{effect: finding.Defaulted, at: at}
 		switch {
 		case wasThere == isThere && solver.SameValue(before, after):
 			continue
@@ -119,5 +121,5 @@ func (s symptom) alteration(sent, was apiserver.Object, now apiserver.Reply) (si
 			return seen, true
 		}
 	}
-	return sighting{}, false
+	return observation{}, false
 }

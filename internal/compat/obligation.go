@@ -3,29 +3,30 @@ package compat
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-// suspicion is a change that may hurt some objects of the old schema.
-type suspicion struct {
+// obligation is a change, and what has to be impossible for it to be safe.
+type obligation struct {
 	kind Kind
-	// hurts holds for the values at the position that the change would hurt.
-	at    *position
+	// hurts holds for the values at the pair that the change would hurt.
+	at    *pair
 	hurts goal
 	// modes are the requests that the change can refuse. None means that a create shows all there is.
 	modes []mode
-	// tidy, if set, is a further goal that keeps other changes out of the witness.
-	tidy goal
+	// isolate, if set, is a further goal that keeps other changes out of the witness.
+	isolate goal
 
-	symptom
-	// field is the one to report, if that is not the symptom's.
-	field *position
+	harm
+	// field is the one to report, if that is not the harm's.
+	field *pair
 	// path and oldPath are the keyword in the two documents.
 	path, oldPath manifest.Path
 	// change says what changed. message, if set, says it better with a value that is hurt.
@@ -35,7 +36,7 @@ type suspicion struct {
 	exact bool
 }
 
-// verdict is what came of a suspicion.
+// verdict is the answer to an obligation.
 type verdict struct {
 	safe bool
 	// sure says that it is a break, with or without a witness.
@@ -45,16 +46,20 @@ type verdict struct {
 	example []any
 }
 
-// judge decides a suspicion and records it unless it is safe. It returns the record, or nil.
-func (c *comparison) judge(s suspicion) *Difference {
-	if c.after.crd.Hides(s.path) || s.kind != FieldRemoved && c.before.crd.Hides(s.oldPath) {
+// judge decides an obligation and records it unless it is safe. It returns the record, or nil.
+func (c *comparison) judge(s obligation) *Difference {
+	oldPath := s.oldPath
+	if s.kind == FieldRemoved {
+		oldPath = nil // the field is gone, whatever its schema was
+	}
+	if c.isUnreadable(oldPath, s.path) {
 		return nil
 	}
 	v := c.decide(s)
 	if v.safe {
 		return nil
 	}
-	d := Difference{Kind: s.kind, Field: cmp.Or(s.field, s.focus).field(), Path: s.path, OldPath: s.oldPath, Message: s.change, Witness: v.witness}
+	d := Difference{Kind: s.kind, Field: cmp.Or(s.field, s.target).FieldPath(), Path: s.path, OldPath: s.oldPath, Message: s.change, Witness: v.witness}
 	switch {
 	case !v.sure:
 		d.Kind, d.Message = ChangeUndecided, s.change+", which was shown neither safe nor breaking"
@@ -65,7 +70,7 @@ func (c *comparison) judge(s suspicion) *Difference {
 	return &c.found[len(c.found)-1]
 }
 
-func (c *comparison) decide(s suspicion) verdict {
+func (c *comparison) decide(s obligation) verdict {
 	modes := s.modes
 	if modes == nil {
 		modes = []mode{creating}
@@ -85,13 +90,13 @@ func (c *comparison) decide(s suspicion) verdict {
 	return result
 }
 
-func (c *comparison) decideFor(m mode, s suspicion) verdict {
-	// Most changes are settled by the position's own schema, which needs no whole object.
+func (c *comparison) decideFor(m mode, s obligation) verdict {
+	// Most changes are settled by the pair's own schema, which needs no whole object.
 	var v verdict
 	search := constraints.NewSearch(c.cache)
-	value := m.root(search, s.at.before)
+	value := m.root(search, s.at.Old)
 	alone := search.Solve(solver.And(value.Is(schema.Present), s.hurts(value)), func(model *solver.Model) bool {
-		if example, _ := model.Value(value); s.focus == s.at && !schema.KindOf(example).Has(schema.Container) {
+		if example, _ := model.Value(value); s.target == s.at && !schema.KindOf(example).Has(schema.Container) {
 			v.example = []any{example}
 		}
 		return true
@@ -100,13 +105,13 @@ func (c *comparison) decideFor(m mode, s suspicion) verdict {
 		return verdict{safe: true}
 	}
 
-	t := &trial{comparison: c, symptom: s.symptom}
+	t := &witnessSearch{comparison: c, harm: s.harm}
 	outcome := t.search(m, s)
-	v.sure = t.nearMiss || s.exact && alone == solver.Found && !t.refuted && (s.refused == nil || !t.contested && !s.at.isConstrainedFromAbove())
+	v.sure = t.refusedElsewhere || s.exact && alone == solver.Found && !t.refuted && (s.refused == nil || !t.refusedAtTarget && !isConstrainedFromAbove(s.at))
 	switch {
 	case outcome == solver.Found:
 		return verdict{sure: true, witness: t.witness, example: t.example}
-	case outcome == solver.Impossible && (!v.sure || len(c.before.crd.Gaps) == 0):
+	case outcome == solver.Impossible && (!v.sure || c.before.isComplete()):
 		// With a part left out, the schema may accept objects that the search cannot see.
 		return verdict{safe: true}
 	}
@@ -114,18 +119,30 @@ func (c *comparison) decideFor(m mode, s suspicion) verdict {
 }
 
 // isConstrainedFromAbove reports whether a rule or combinator of an ancestor may rule out values here.
-func (p *position) isConstrainedFromAbove() bool {
-	if p.parent == nil {
+func isConstrainedFromAbove(p *pair) bool {
+	if p.Parent == nil {
 		return false
 	}
-	name := p.nearestName()
-	for above := p.parent; above != nil; above = above.parent {
-		own := above.before
-		if above.nearestName() == name && len(own.Keywords.XValidations) > 0 ||
-			slices.ContainsFunc(own.Keywords.XValidations, func(r validationRule) bool { return strings.Contains(r.Rule, name) }) ||
+	name := nearestName(p)
+	mentions := func(rule validationRule) bool {
+		parsed, err := celexpr.Parse(rule.Rule)
+		return err == nil && parsed.Mentions(name)
+	}
+	for above := p.Parent; above != nil; above = above.Parent {
+		own := above.Old
+		if nearestName(above) == name && len(own.Keywords.XValidations) > 0 ||
+			slices.ContainsFunc(own.Keywords.XValidations, mentions) ||
 			slices.ContainsFunc(own.Branches(), func(b *schema.Node) bool { return len(b.Fields) > 0 }) {
 			return true
 		}
 	}
 	return false
+}
+
+// nearestName returns the name of the closest field at or above the pair.
+func nearestName(p *pair) string {
+	if p.Step != schemadiff.ToField {
+		return nearestName(p.Parent)
+	}
+	return p.Name
 }

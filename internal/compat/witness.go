@@ -12,66 +12,66 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// trial puts the objects that a search builds before both CRDs, until one shows a symptom.
-type trial struct {
+// witnessSearch sends the objects that the solver builds to both CRDs, until one shows the harm.
+type witnessSearch struct {
 	*comparison
-	symptom
+	harm
 
 	witness *finding.Witness
 	example []any
-	// nearMiss says that an object showed the symptom, and that the old CRD refused it only for reasons elsewhere.
-	nearMiss bool
-	// contested says that the old CRD refused a list or map at the focus. The search pads long ones without checking them.
-	contested bool
+	// refusedElsewhere says that an object showed the harm, and that the old CRD refused it only for reasons elsewhere.
+	refusedElsewhere bool
+	// refusedAtTarget says that the old CRD refused a list or map at the target. The search pads long ones without checking them.
+	refusedAtTarget bool
 	// refuted says that both CRDs took an object that was to be hurt, and it showed nothing.
 	refuted bool
 }
 
-func (t *trial) search(m mode, s suspicion) solver.Outcome {
-	nothing := func(*position) goal { return func(*solver.Slot) solver.Formula { return solver.True } }
+func (t *witnessSearch) search(m mode, s obligation) solver.Outcome {
+	nothing := func(*pair) goal { return func(*solver.Slot) solver.Formula { return solver.True } }
 	// A witness reads best if the new CRD has nothing else to object to.
-	if required := s.at.countNewlyRequired(); (s.tidy != nil || required > 0) && required <= maxTidiedFields {
-		tidy := func(value *solver.Slot) solver.Formula {
+	if required := countNewlyRequired(s.at); (s.isolate != nil || required > 0) && required <= maxAddedFields {
+		isolate := func(value *solver.Slot) solver.Formula {
 			parts := []solver.Formula{s.hurts(value), t.hasNewlyRequired(s.at)(value)}
-			if s.tidy != nil {
-				parts = append(parts, s.tidy(value))
+			if s.isolate != nil {
+				parts = append(parts, s.isolate(value))
 			}
 			return solver.And(parts...)
 		}
-		if t.before.search(t.cache, m, s.at.fromRoot(tidy, t.hasNewlyRequired), t.confirm) == solver.Found {
+		if t.before.search(t.cache, m, fromRoot(s.at, isolate, t.hasNewlyRequired), t.confirm) == solver.Found {
 			return solver.Found
 		}
 	}
-	return t.before.search(t.cache, m, s.at.fromRoot(s.hurts, nothing), t.confirm)
+	return t.before.search(t.cache, m, fromRoot(s.at, s.hurts, nothing), t.confirm)
 }
 
-// maxTidiedFields is how many fields a witness may gain just so that they are not missed.
-const maxTidiedFields = 12
+// maxAddedFields is how many fields a witness may gain just so that they are not missed.
+const maxAddedFields = 12
 
 // countNewlyRequired counts the fields that the new schema newly requires here and above.
-func (p *position) countNewlyRequired() int {
+func countNewlyRequired(p *pair) int {
 	if p == nil {
 		return 0
 	}
-	return len(p.newlyRequired()) + p.parent.countNewlyRequired()
+	return len(newlyRequired(p)) + countNewlyRequired(p.Parent)
 }
 
-func (t *trial) hasNewlyRequired(p *position) goal {
+func (t *witnessSearch) hasNewlyRequired(p *pair) goal {
 	return func(object *solver.Slot) solver.Formula {
 		var parts []solver.Formula
-		for _, name := range p.newlyRequired() {
-			if object.Field(name).CanBe(schema.Present) && (t.focus.parent != p || t.focus.name != name) {
-				parts = append(parts, constraints.Required(p.after, object, name))
+		for _, name := range newlyRequired(p) {
+			if object.Field(name).CanBe(schema.Present) && (t.target.Parent != p || t.target.Name != name) {
+				parts = append(parts, constraints.Required(p.New, object, name))
 			}
 		}
 		return solver.And(parts...)
 	}
 }
 
-// confirm makes an attempt the witness, with all that it can spare removed, if it shows the symptom.
-func (t *trial) confirm(a attempt) bool {
+// confirm makes a candidate the witness, with all that it can spare removed, if it shows the harm.
+func (t *witnessSearch) confirm(a candidate) bool {
 	if t.omit != keep {
-		for _, at := range t.focus.occurrences(a.sent()) {
+		for _, at := range valuePaths(t.target, a.sent()) {
 			at.omit(a.sent(), t.omit == sendNull)
 		}
 	}
@@ -94,13 +94,13 @@ func (t *trial) confirm(a attempt) bool {
 	return true
 }
 
-// observe sends an attempt to both CRDs.
-func (t *trial) observe(a attempt) (sighting, bool) {
+// observe sends a candidate to both CRDs.
+func (t *witnessSearch) observe(a candidate) (observation, bool) {
 	before, after := t.before.endpoint, t.after.endpoint
 	was := before.Create(a.object)
 	if a.update != nil {
 		if !was.Accepted() {
-			return sighting{}, false
+			return observation{}, false
 		}
 		stored := was.Object
 		was = before.Update(stored, a.update)
@@ -109,8 +109,8 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 		return seen, ok && was.Accepted()
 	}
 	if !was.Accepted() && !t.isElsewhere(was, a.object) {
-		t.contested = t.refused != nil && t.focusMayBe(schema.Container)
-		return sighting{}, false
+		t.refusedAtTarget = t.refused != nil && t.targetMayBe(schema.Container)
+		return observation{}, false
 	}
 
 	create := after.Create
@@ -126,21 +126,21 @@ func (t *trial) observe(a attempt) (sighting, bool) {
 		seen, ok = t.alteration(a.object, was.Object, apiserver.Reply{Object: after.Read(was.Object), Unknown: now.Unknown})
 	}
 	// A list that is too long to build is sent short.
-	t.refuted = t.refuted || !ok && was.Accepted() && now.Accepted() && !t.focusMayBe(schema.Array)
+	t.refuted = t.refuted || !ok && was.Accepted() && now.Accepted() && !t.targetMayBe(schema.Array)
 	seen.errors = len(now.Errors)
-	t.nearMiss = t.nearMiss || ok && !was.Accepted()
+	t.refusedElsewhere = t.refusedElsewhere || ok && !was.Accepted()
 	return seen, ok && was.Accepted()
 }
 
-func (t *trial) focusMayBe(kinds schema.Kinds) bool {
-	return t.focus.before != nil && t.focus.before.Kinds.Has(kinds)
+func (t *witnessSearch) targetMayBe(kinds schema.Kinds) bool {
+	return t.target.Old != nil && t.target.Old.Kinds.Has(kinds)
 }
 
-// isElsewhere reports whether all that a reply objects to lies off the way to the focus.
-func (t *trial) isElsewhere(reply apiserver.Reply, sent apiserver.Object) bool {
+// isElsewhere reports whether all that a reply objects to lies off the way to the target.
+func (t *witnessSearch) isElsewhere(reply apiserver.Reply, sent apiserver.Object) bool {
 	return len(reply.Unknown) == 0 && !slices.ContainsFunc(slices.Concat(reply.Errors, reply.Masked), func(err *field.Error) bool {
 		subject := subjectOf(err)
-		return slices.ContainsFunc(t.focus.occurrences(sent), func(at occurrence) bool {
+		return slices.ContainsFunc(valuePaths(t.target, sent), func(at valuePath) bool {
 			return isAtOrBelow(subject, at.dotted()) || isAtOrBelow(at.dotted(), subject)
 		})
 	})

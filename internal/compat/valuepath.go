@@ -1,23 +1,27 @@
 package compat
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-// occurrence is the way from the root of one object to a value in it.
-type occurrence []occurrenceStep
+// valuePath leads from the root of one object to a value in it.
+type valuePath []pathStep
 
-type occurrenceStep struct {
+type pathStep struct {
 	key   string
 	index bool
 }
 
 // in returns the value that an object has there.
-func (o occurrence) in(object map[string]any) (value any, present bool) {
+func (o valuePath) in(object map[string]any) (value any, present bool) {
 	value = object
 	for _, step := range o {
 		fields, _ := value.(map[string]any)
@@ -32,7 +36,7 @@ func (o occurrence) in(object map[string]any) (value any, present bool) {
 }
 
 // omit takes the value out of an object, which for an item or a map's value means null.
-func (o occurrence) omit(object map[string]any, asNull bool) {
+func (o valuePath) omit(object map[string]any, asNull bool) {
 	container, _ := o[:len(o)-1].in(object)
 	switch last := o[len(o)-1]; {
 	case last.index:
@@ -46,7 +50,7 @@ func (o occurrence) omit(object map[string]any, asNull bool) {
 }
 
 // String is as the server writes a path, such as spec.ports[0].name.
-func (o occurrence) String() string {
+func (o valuePath) String() string {
 	var text strings.Builder
 	for _, step := range o {
 		if step.index {
@@ -61,11 +65,11 @@ func (o occurrence) String() string {
 // The server's validators disagree on whether a map's key takes a dot or brackets.
 var withoutBrackets = strings.NewReplacer("[", ".", "]", "")
 
-func (o occurrence) dotted() string {
+func (o valuePath) dotted() string {
 	return withoutBrackets.Replace(o.String())
 }
 
-// The errors of combinators and of number formats name their place only in their text.
+// The errors of combinators and of number formats name their field only in their text.
 var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^[A-Za-z ]+ value must be of type .* in (.*)$`)
 
 // subjectOf returns the path that an error is about, in the form of dotted.
@@ -80,4 +84,31 @@ func subjectOf(err *field.Error) string {
 // isAtOrBelow reports whether one dotted path is another or lies under it.
 func isAtOrBelow(path, ancestor string) bool {
 	return ancestor == "" || strings.HasPrefix(path+".", ancestor+".")
+}
+
+// valuePaths returns where an object has the pair. A field counts even if it is absent, as long as its parent is there.
+func valuePaths(p *pair, object map[string]any) (found []valuePath) {
+	if p.Parent == nil {
+		return []valuePath{{}}
+	}
+	for _, above := range valuePaths(p.Parent, object) {
+		container, _ := above.in(object)
+		fields, isObject := container.(map[string]any)
+		items, _ := container.([]any)
+		var keys []string
+		switch {
+		case p.Step == schemadiff.ToItems:
+			for i := range items {
+				keys = append(keys, strconv.Itoa(i))
+			}
+		case p.Step == schemadiff.ToRest:
+			keys = slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), p.Parent.Declares)
+		case isObject:
+			keys = []string{p.Name}
+		}
+		for _, key := range keys {
+			found = append(found, append(slices.Clip(above), pathStep{key, p.Step == schemadiff.ToItems}))
+		}
+	}
+	return found
 }

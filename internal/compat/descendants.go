@@ -1,0 +1,34 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/compat/celexpr"
+	"github.com/crdgate/crdgate/internal/schemadiff"
+)
+
+// descendants files some pairs of a walk under themselves and under each of their ancestors.
+type descendants map[*pair][]*pair
+
+func (d descendants) add(p *pair) {
+	for above := p; above != nil; above = above.Parent {
+		d[above] = append(d[above], p)
+	}
+}
+
+func (c *comparison) gainsDefaults(p *pair) bool {
+	return len(c.defaulted[p]) > 0
+}
+
+// pathBelow returns the keys that lead from an ancestor to a pair, as a CEL rule on the ancestor follows them.
+func pathBelow(ancestor, p *pair) (path []string) {
+	for ; p != ancestor; p = p.Parent {
+		if p.Step == schemadiff.ToField {
+			path = append(path, p.Name)
+		} else {
+			path = append(path, celexpr.AnyElement)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}

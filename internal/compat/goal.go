@@ -1,0 +1,41 @@
+package compat
+
+import (
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
+)
+
+// goal is a statement about the value at some pair.
+type goal func(*solver.Slot) solver.Formula
+
+// fromRoot turns a goal for the pair into one for a whole object. onTheWay adds a goal at each ancestor.
+func fromRoot(p *pair, inner goal, onTheWay func(*pair) goal) goal {
+	if p.Parent == nil {
+		return inner
+	}
+	return fromRoot(p.Parent, func(container *solver.Slot) solver.Formula {
+		return solver.And(within(p, container, inner), onTheWay(p.Parent)(container))
+	}, onTheWay)
+}
+
+// within holds when a container has a value at the pair that satisfies inner.
+func within(p *pair, container *solver.Slot, inner goal) solver.Formula {
+	switch p.Step {
+	case schemadiff.ToField:
+		field := container.Field(p.Name)
+		return solver.And(field.Is(schema.Present), inner(field))
+	case schemadiff.ToItems:
+		return solver.And(container.Is(schema.Array), solver.Some(container, inner))
+	}
+	var declared []any
+	for _, name := range p.Parent.New.FieldNames() {
+		declared = append(declared, name)
+	}
+	return solver.And(container.Is(schema.Object), solver.Some(container, func(value *solver.Slot) solver.Formula {
+		if name, named := value.Name(); named {
+			return solver.And(solver.Truth(!p.Parent.Declares(name)), inner(value))
+		}
+		return solver.And(solver.Not(value.Key().Among(declared...)), inner(value))
+	}))
+}
