@@ -13,6 +13,7 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 const validations = "x-kubernetes-validations"
@@ -25,7 +26,7 @@ func isOptionalOldSelf(rule validationRule) bool {
 
 func (c *comparison) compareRules(p *pair) {
 	for i, rule := range p.New.Keywords.XValidations {
-		unchanged := alreadyHad(p, rule)
+		unchanged := hasRule(p.Old, rule)
 		if unchanged && !readsAny(p, rule, c.retyped[p]) {
 			continue
 		}
@@ -46,6 +47,7 @@ func (c *comparison) compareRules(p *pair) {
 		})
 		// A translation may stand in for what it cannot see into, so only the real validator proves a break.
 		s.exact, s.refused, s.path = false, refusedByRule(rule), p.NewPath(validations, strconv.Itoa(i), "rule")
+		s.edit = ruleEdit(p, rule)
 		if parsed.UsesOldSelf && isOptionalOldSelf(rule) {
 			s.modes = []mode{creating, updating}
 		} else if parsed.UsesOldSelf {
@@ -62,9 +64,9 @@ func (c *comparison) compareRules(p *pair) {
 	}
 }
 
-// alreadyHad reports whether the old node has the same rule, however it is spelt.
-func alreadyHad(p *pair, rule validationRule) bool {
-	rules := slices.DeleteFunc(slices.Clone(p.Old.Keywords.XValidations), func(old validationRule) bool {
+// hasRule reports whether a node has a rule, however it is spelt.
+func hasRule(node *schema.Node, rule validationRule) bool {
+	rules := slices.DeleteFunc(slices.Clone(node.Keywords.XValidations), func(old validationRule) bool {
 		return isOptionalOldSelf(old) != isOptionalOldSelf(rule)
 	})
 	// Comparing the text first spares parsing nearly every rule.

@@ -124,7 +124,11 @@ func pairOf(before, after *side) *pair {
 func (c *comparison) note(kind Kind, p *pair, keyword, message string) {
 	path, oldPath := p.NewPath(keyword), p.OldPath(keyword)
 	if !c.isUnreadable(oldPath, path) {
-		c.add(Difference{Kind: kind, Field: p.FieldPath(), Path: path, OldPath: oldPath, Message: message})
+		edit := fieldAdded
+		if kind != NewFieldDefaulted {
+			edit = keywordEdit(p, keyword)
+		}
+		c.add(Difference{Kind: kind, Edit: edit, Field: p.FieldPath(), Path: path, OldPath: oldPath, Message: message})
 	}
 }
 

@@ -48,6 +48,7 @@ type Difference struct {
 	// Path is the keyword in the new document, which lacks it after a removal.
 	// OldPath is set if something was removed, and says where it stood.
 	Path, OldPath manifest.Path
+	Edit
 	// Message reads on from Field.
 	Message string
 	// Witness is nil if no object is needed or none could be built.

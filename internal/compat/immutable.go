@@ -20,7 +20,7 @@ func (c *comparison) followsFromImmutability(p *pair, rule *celexpr.Rule) bool {
 }
 
 func wasImmutable(p *pair) bool {
-	return p != nil && (alreadyHad(p, validationRule{Rule: "self == oldSelf"}) || alreadyHad(p, validationRule{Rule: "oldSelf == self"}) || wasImmutable(p.Parent))
+	return p != nil && (hasRule(p.Old, validationRule{Rule: "self == oldSelf"}) || hasRule(p.Old, validationRule{Rule: "oldSelf == self"}) || wasImmutable(p.Parent))
 }
 
 // ignoresOrder reports whether a node is a set or a list with keys, which equal themselves in any order.

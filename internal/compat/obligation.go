@@ -16,6 +16,7 @@ import (
 // obligation is a change, and what has to be impossible for it to be safe.
 type obligation struct {
 	kind Kind
+	edit Edit
 	// hurts holds for the values at the pair that the change would hurt.
 	at    *pair
 	hurts goal
@@ -59,7 +60,7 @@ func (c *comparison) judge(s obligation) *Difference {
 	if v.safe {
 		return nil
 	}
-	d := Difference{Kind: s.kind, Field: cmp.Or(s.field, s.target).FieldPath(), Path: s.path, OldPath: s.oldPath, Message: s.change, Witness: v.witness}
+	d := Difference{Kind: s.kind, Edit: s.edit, Field: cmp.Or(s.field, s.target).FieldPath(), Path: s.path, OldPath: s.oldPath, Message: s.change, Witness: v.witness}
 	switch {
 	case !v.sure:
 		d.Kind, d.Message = ChangeUndecided, s.change+", which was shown neither safe nor breaking"

@@ -13,7 +13,7 @@ import (
 // lossObligation is for a change after which objects lose what they have at a pair.
 func lossObligation(kind Kind, lost *pair, change string) obligation {
 	s := obligation{
-		kind: kind, change: change, exact: true,
+		kind: kind, edit: fieldRemoved, change: change, exact: true,
 		at: lost.Parent,
 		hurts: func(container *solver.Slot) solver.Formula {
 			return within(lost, container, func(*solver.Slot) solver.Formula { return solver.True })
@@ -50,12 +50,15 @@ func (c *comparison) compareUndeclaredKeys(p *pair) {
 	switch {
 	case !isDropped(rest.Old):
 		s = lossObligation(UnknownFieldsPruned, rest, "now keeps only the keys that it declares")
+		s.edit.Keyword = "additionalProperties"
 		if rest.Old == schema.Anything {
 			s.path, s.oldPath = p.NewPath(preserveUnknownFields), p.OldPath(preserveUnknownFields)
+			s.edit = keywordEdit(p, preserveUnknownFields)
 		}
 	case implied >= 0:
 		s = lossObligation(UnknownFieldsPruned, p.Field(p.Old.FieldNames()[implied]), "is no longer part of an embedded resource, so it keeps only the keys that it declares")
 		s.path, s.oldPath = p.NewPath(embeddedResource), p.OldPath(embeddedResource)
+		s.edit = keywordEdit(p, embeddedResource)
 	default:
 		return
 	}
@@ -86,6 +89,7 @@ func (c *comparison) comparePruning(root *pair) {
 	for _, p := range append(freeForm, opened...) {
 		s := lossObligation(UnknownFieldsPruned, p.Rest(), change)
 		s.field, s.path, s.oldPath = root, root.NewPath(preserveUnknownFields), nil
+		s.edit.Keyword = "preserveUnknownFields"
 		if c.judge(s) != nil {
 			return
 		}

@@ -37,7 +37,7 @@ func (c *comparison) compareRequired(p *pair) {
 				change = "is new and required"
 			}
 			c.judge(obligation{
-				kind: RequiredAdded, change: change, exact: true,
+				kind: RequiredAdded, edit: requiredAdded, change: change, exact: true,
 				at: p, hurts: func(object *solver.Slot) solver.Formula {
 					return solver.Not(constraints.Required(p.New, object, name))
 				},
@@ -46,7 +46,7 @@ func (c *comparison) compareRequired(p *pair) {
 			})
 		case isNew(field) || !changesDefault(field):
 			c.add(Difference{
-				Kind: RequiredWithDefault, Field: field.FieldPath(), Path: entry,
+				Kind: RequiredWithDefault, Edit: requiredAdded, Field: field.FieldPath(), Path: entry,
 				Message: fmt.Sprintf("is now required, and defaults to %s", describe(declared.FullDefault())),
 			})
 		}

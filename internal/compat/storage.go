@@ -94,7 +94,7 @@ func lostInStorage(added *side) []Difference {
 		return nil
 	}
 	return []Difference{{
-		Kind: StoragePrunesNewVersion, Version: added.version.Name, Path: added.version.Path("name"),
+		Kind: StoragePrunesNewVersion, Edit: fieldAdded, Version: added.version.Name, Path: added.version.Path("name"),
 		Message: fmt.Sprintf("version %s has fields that the storage version %s lacks: %s", added.version.Name, storage.version.Name, list(lost)),
 	}}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 // compareSubresources looks at what a new subresource does to requests that know nothing of it.
@@ -32,6 +33,7 @@ func (c *comparison) compareSubresources() {
 
 func (c *comparison) judgeSubresource(name string, s obligation) bool {
 	s.path, s.oldPath = c.after.version.Path("subresources", name), c.before.version.Path("subresources", name)
+	s.edit = Edit{Keyword: "subresources", Change: schemadiff.Added}
 	return c.judge(s) != nil
 }
 

@@ -17,7 +17,7 @@ const (
 // refusalObligation is for a keyword that may refuse the values at a pair for which hurts holds.
 func refusalObligation(kind Kind, p *pair, keyword, change string, hurts goal) obligation {
 	return obligation{
-		kind: kind, change: change, exact: true,
+		kind: kind, edit: keywordEdit(p, keyword), change: change, exact: true,
 		at: p, hurts: hurts,
 		harm: harm{target: p, refused: refusedAsValue},
 		path: p.NewPath(keyword), oldPath: p.OldPath(keyword),

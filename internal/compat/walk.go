@@ -130,5 +130,6 @@ func (c *comparison) judgeKeptField(p *pair, descend func()) {
 		d.Message = "was kept whatever it held, and now has a schema"
 	}
 	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.FieldPath(), p.NewPath(), nil
+	d.Edit = fieldAdded
 	c.found = append(c.found[:start], d)
 }

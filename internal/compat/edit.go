@@ -1,0 +1,44 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/schemadiff"
+)
+
+// Edit is what the author did to the schema.
+type Edit struct {
+	// Keyword is the one that changed, and empty for a whole field.
+	Keyword string
+	// Change is what became of the keyword, or else of the field. In required and
+	// x-kubernetes-validations, it is what became of the one entry.
+	Change schemadiff.Op
+	// Rule and RuleMessage are those of a CEL rule, as the new document has them.
+	Rule, RuleMessage string
+}
+
+var (
+	fieldAdded    = Edit{Change: schemadiff.Added}
+	fieldRemoved  = Edit{Change: schemadiff.Removed}
+	requiredAdded = Edit{Keyword: "required", Change: schemadiff.Added}
+)
+
+// keywordEdit returns what became of a keyword of a pair. One that a change elsewhere gives another meaning counts as changed.
+func keywordEdit(p *pair, keyword string) Edit {
+	for _, change := range p.Keywords() {
+		if change.Keyword == keyword {
+			return Edit{Keyword: keyword, Change: change.Op}
+		}
+	}
+	return Edit{Keyword: keyword, Change: schemadiff.Changed}
+}
+
+// ruleEdit takes a rule as changed if the node lost another, and else as added.
+func ruleEdit(p *pair, rule validationRule) Edit {
+	edit := Edit{Keyword: validations, Change: schemadiff.Added, Rule: rule.Rule, RuleMessage: rule.Message}
+	isDropped := func(old validationRule) bool { return !hasRule(p.New, old) }
+	if hasRule(p.Old, rule) || slices.ContainsFunc(p.Old.Keywords.XValidations, isDropped) {
+		edit.Change = schemadiff.Changed
+	}
+	return edit
+}
