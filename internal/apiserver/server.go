@@ -23,8 +23,8 @@ type compiledNode struct {
 	rules func() *cel.Validator
 }
 
-// recentTwins bounds the search for a twin, since thousands of unlike fields may share a rule.
-const recentTwins = 8
+// maxLookBack bounds the search for a node that compiles alike, since thousands of different fields may share a rule.
+const maxLookBack = 8
 
 // rulesOf returns the validator of a node's own rules, or nil if it has none.
 func (s *Server) rulesOf(props *apiextensions.JSONSchemaProps, root bool) *cel.Validator {
@@ -34,15 +34,15 @@ func (s *Server) rulesOf(props *apiextensions.JSONSchemaProps, root bool) *cel.V
 	return s.compilation(props, root)()
 }
 
-// compilation is shared with the node's twins, and runs outside the lock.
+// compilation is shared with the nodes that compile alike, and runs outside the lock.
 func (s *Server) compilation(props *apiextensions.JSONSchemaProps, root bool) func() *cel.Validator {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	first := props.XValidations[0].Rule
 	candidates := s.compiled[first]
-	for _, twin := range candidates[max(0, len(candidates)-recentTwins):] {
-		if twin.root == root && compileAlike(twin.props, props) {
-			return twin.rules
+	for _, other := range candidates[max(0, len(candidates)-maxLookBack):] {
+		if other.root == root && compileAlike(other.props, props) {
+			return other.rules
 		}
 	}
 	if s.compiled == nil {

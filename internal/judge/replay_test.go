@@ -26,7 +26,7 @@ func TestServerRefutesAFalseWitness(t *testing.T) {
 		c := claims[slices.IndexFunc(claims, func(c claim) bool { return c.Witness.Effect == effect })]
 		c.New = c.Old
 		group.Go(func() {
-			if err := (stage{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); !errors.Is(err, errNotShown) {
+			if err := (replayer{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); !errors.Is(err, errNotShown) {
 				t.Errorf("%s against an unchanged CRD: got %v", c.Name, err)
 			}
 		})
@@ -41,7 +41,7 @@ func replayAll(t *testing.T, claims []claim) {
 	var group sync.WaitGroup
 	for i, c := range claims {
 		group.Go(func() {
-			if err := (stage{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); err != nil {
+			if err := (replayer{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); err != nil {
 				t.Errorf("%s: %v\n%.400s", c.Name, err, fmt.Sprint(c.Witness))
 			}
 		})
@@ -52,39 +52,39 @@ func replayAll(t *testing.T, claims []claim) {
 
 var errNotShown = errors.New("the server does not show the effect")
 
-func (s stage) replay(ctx context.Context) error {
-	if err := s.install(ctx, s.Old, "old"); err != nil {
+func (r replayer) replay(ctx context.Context) error {
+	if err := r.install(ctx, r.Old, "old"); err != nil {
 		return err
 	}
-	was, err := s.create(ctx, s.Witness.Object, false)
-	if err == nil && s.Witness.Update != nil {
-		if err = s.update(ctx, s.Witness.Update); err == nil {
-			_, err = s.create(ctx, s.Witness.Object, false)
+	was, err := r.create(ctx, r.Witness.Object, false)
+	if err == nil && r.Witness.Update != nil {
+		if err = r.update(ctx, r.Witness.Update); err == nil {
+			_, err = r.create(ctx, r.Witness.Object, false)
 		}
 	}
 	if err != nil {
 		return fmt.Errorf("the old CRD refuses the witness: %w", err)
 	}
-	if err := s.install(ctx, s.New, "new"); err != nil {
+	if err := r.install(ctx, r.New, "new"); err != nil {
 		return err
 	}
 
 	var shown bool
-	switch s.Witness.Effect {
+	switch r.Witness.Effect {
 	case finding.Unserved:
-		_, subresource, _ := strings.Cut(s.Witness.Detail, "/"+s.text("spec", "names", "plural"))
-		_, err = s.get(ctx, s.objectPath()+subresource)
+		_, subresource, _ := strings.Cut(r.Witness.Detail, "/"+r.text("spec", "names", "plural"))
+		_, err = r.get(ctx, r.objectPath()+subresource)
 		shown = apierrors.IsNotFound(err)
 	case finding.Rejected:
-		_, err = s.create(ctx, s.Witness.Object, true)
-		shown = s.isQuoted(err)
+		_, err = r.create(ctx, r.Witness.Object, true)
+		shown = r.isQuoted(err)
 	case finding.UpdateRefused:
-		err = s.update(ctx, s.Witness.Update)
-		shown = s.isQuoted(err)
+		err = r.update(ctx, r.Witness.Update)
+		shown = r.isQuoted(err)
 	case finding.Pruned, finding.Defaulted:
-		stored, _ := s.get(ctx, s.objectPath())
-		created, _ := s.create(ctx, s.Witness.Object, true)
-		shown = s.isAltered(was, stored) || s.isAltered(was, created)
+		stored, _ := r.get(ctx, r.objectPath())
+		created, _ := r.create(ctx, r.Witness.Object, true)
+		shown = r.isAltered(was, stored) || r.isAltered(was, created)
 	}
 	if !shown {
 		return errors.Join(errNotShown, err)
@@ -93,23 +93,23 @@ func (s stage) replay(ctx context.Context) error {
 }
 
 // isQuoted reports whether the server refused the object in the words that the witness gives.
-func (s stage) isQuoted(err error) bool {
-	first, _, _ := strings.Cut(s.Witness.Detail, "; ")
+func (r replayer) isQuoted(err error) bool {
+	first, _, _ := strings.Cut(r.Witness.Detail, "; ")
 	first, _, _ = strings.Cut(first, " (kubectl writes")
 	return apierrors.IsInvalid(err) && strings.Contains(err.Error(), first)
 }
 
 // isAltered reports whether an object reads back differently at the finding's path, in the way that the witness says.
-func (s stage) isAltered(was, now object) bool {
+func (r replayer) isAltered(was, now object) bool {
 	if now == nil {
 		return false
 	}
-	sent, before, after := leaves(s.Witness.Object), leaves(was), leaves(now)
+	sent, before, after := leaves(r.Witness.Object), leaves(was), leaves(now)
 	for _, side := range []map[leaf]string{before, after} {
 		for at := range side {
 			_, wasSent := sent[at]
 			_, isThere := after[at]
-			if before[at] != after[at] && at.isUnder(s.Path) && (wasSent && !isThere) == (s.Witness.Effect == finding.Pruned) {
+			if before[at] != after[at] && at.isUnder(r.Path) && (wasSent && !isThere) == (r.Witness.Effect == finding.Pruned) {
 				return true
 			}
 		}

@@ -1,4 +1,4 @@
-// Package schema says what a CRD's schema means for each place in an object:
+// Package schema says what a CRD's schema means for each path in an object:
 // which kinds of value may stand there, and which keys survive pruning.
 package schema
 
@@ -16,7 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// Node is the schema of one place in an object.
+// Node is the schema of one path in an object.
 type Node struct {
 	// Keywords are as the author wrote them. Use the fields below in place of the nested schemas.
 	Keywords *apiextensions.JSONSchemaProps
@@ -57,7 +57,7 @@ type Node struct {
 var (
 	// Anything stands for a value that is kept whatever it is.
 	Anything = unconstrained(true)
-	// Nothing stands for a place where no value is accepted.
+	// Nothing stands for a path where no value is accepted.
 	Nothing = &Node{Keywords: &apiextensions.JSONSchemaProps{}, Undeclared: true}
 	// keyless stands for a value under `additionalProperties: true`, whose objects lose all their keys.
 	keyless = unconstrained(false)
