@@ -37,8 +37,9 @@ func Load(doc *manifest.Document) (*CRD, error) {
 	}
 
 	c.Internal, c.Spec, c.StoredVersions = result.internal, &result.internal.Spec, result.storedVersions
+	// Crossplane drops the keywords that it does not know before the server sees them.
 	for _, strict := range result.strictErrors {
-		if unknown, ok := errors.AsType[kjson.FieldError](strict); ok {
+		if unknown, ok := errors.AsType[kjson.FieldError](strict); ok && doc.XRD == "" {
 			c.Unknown = append(c.Unknown, c.resolveDotted(unknown.FieldPath()))
 		}
 	}

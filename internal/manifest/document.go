@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -11,7 +12,9 @@ import (
 // Document is one whole CRD in a file. It is safe for concurrent use.
 type Document struct {
 	File, APIVersion, Name string
-	Quirks                 []Quirk
+	// XRD names the Crossplane definition from which the CRD is derived, if there is one.
+	XRD    string
+	Quirks []Quirk
 	// Templated lists the smallest subtrees whose content a template produces or
 	// on which its branches disagree. A listed collection keeps its literal
 	// entries, and when rendered may have others or be absent.
@@ -33,6 +36,11 @@ type Quirk struct {
 	Path    Path
 	Line    int
 	Message string
+}
+
+// DeclaredName is the name under which the file has the CRD: its own, or its XRD's.
+func (d *Document) DeclaredName() string {
+	return cmp.Or(d.XRD, d.Name)
 }
 
 // JSON returns the document as kubectl would send it, without what a template produces.

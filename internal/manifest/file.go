@@ -83,21 +83,31 @@ func (f *File) fill(found contents, source *sourceText) {
 		f.Partials = append(f.Partials, Partial{Line: line, Source: source.line(line), Reason: "a piece of a template, not a whole CRD"})
 	}
 	for _, o := range found.objects {
-		doc := &Document{
-			File:       f.Path,
-			APIVersion: o.root.stringAt("apiVersion"),
-			Name:       nameOf(o.root),
-			root:       o.root,
-			json:       sync.OnceValue(o.root.json),
-			offset:     o.offset,
-			source:     source,
-			inTemplate: found.isTemplate,
+		document := func(root *node) *Document {
+			return &Document{
+				File:       f.Path,
+				APIVersion: root.stringAt("apiVersion"),
+				Name:       nameOf(root),
+				root:       root,
+				json:       sync.OnceValue(root.json),
+				offset:     o.offset,
+				source:     source,
+				inTemplate: found.isTemplate,
+			}
 		}
-		if isWhole(o.root) {
+		if !isWhole(o.root) {
+			f.Partials = append(f.Partials, partial(document(o.root)))
+			continue
+		}
+		roots, xrd := []*node{o.root}, ""
+		if o.root.stringAt("kind") == xrdKind {
+			roots, xrd = derivedCRDs(o.root), nameOf(o.root)
+		}
+		for _, root := range roots {
+			doc := document(root)
+			doc.XRD = xrd
 			doc.survey()
 			f.Documents = append(f.Documents, doc)
-		} else {
-			f.Partials = append(f.Partials, partial(doc))
 		}
 	}
 }

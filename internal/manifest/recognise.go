@@ -15,15 +15,15 @@ const (
 
 // mayHoldCRD spares the parsing of nearly all text that holds no CRD.
 func mayHoldCRD(text string) bool {
-	return strings.Contains(text, crdKind) || strings.Contains(text, "acceptedNames")
+	return strings.Contains(text, crdKind) || strings.Contains(text, xrdKind) || strings.Contains(text, "acceptedNames")
 }
 
-// crdsIn returns the objects of the CRD kind that root is, or that it lists.
+// crdsIn returns the CRDs and XRDs that root is, or that it lists.
 func crdsIn(root *node) []*node {
 	kind := root.stringAt("kind")
 	var items *node
 	switch {
-	case kind == crdKind:
+	case kind == crdKind, isXRD(root):
 		return []*node{root}
 	case !root.has("kind") && !root.has("apiVersion") && root.has("status", "acceptedNames") && root.has("spec"):
 		// The API server leaves the type out of a list's items, and Go clients out of all that they save.
@@ -67,7 +67,7 @@ func isWhole(crd *node) bool {
 }
 
 var (
-	kindLine = regexp.MustCompile(`(?m)^([ \t-]*|[ \t]*[{\[].*|.*,[ \t]*)["']?kind["']?[ \t]*:?[ \t]*["']?` + crdKind + `\b`)
+	kindLine = regexp.MustCompile(`(?m)^([ \t-]*|[ \t]*[{\[].*|.*,[ \t]*)["']?kind["']?[ \t]*:?[ \t]*["']?(?:` + crdKind + `|` + xrdKind + `)\b`)
 	listLine = regexp.MustCompile(`(?m)^["']?(items|objects)["']?[ \t]*:`)
 	topLine  = regexp.MustCompile(`(?m)^["']?kind["']?[ \t]*:`)
 )

@@ -50,7 +50,8 @@ func (p *pass) report(d diagnostic) {
 	}
 	doc := p.new.Doc
 	found := p.rule.finding(d.message)
-	found.CRD, found.Version, found.Path = doc.Name, d.version, d.field
+	// A composite and its claim share the XRD's lines, so under its name a fault that both have is one finding.
+	found.CRD, found.Version, found.Path = doc.DeclaredName(), d.version, d.field
 	found.Impact, found.Help, found.Fix = cmp.Or(d.impact, found.Impact), cmp.Or(d.help, found.Help), d.fix
 	if found.New = locate(doc, d.path); d.line > 0 {
 		found.New.Line, found.New.Text = d.line, doc.Text(d.line)
