@@ -13,10 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/environment"
+	buildversion "k8s.io/component-base/version"
 )
 
 // Release is a minor release of Kubernetes. The zero Release stands for none in particular.
 type Release struct{ minor uint }
+
+// Linked is the release whose code gives the answers of this package.
+const Linked = buildversion.DefaultKubeBinaryVersion
 
 // firstWithRules is the first release that evaluates CEL rules by default.
 const firstWithRules = 25
@@ -32,6 +36,11 @@ func ParseRelease(text string) (Release, error) {
 		return Release{}, fmt.Errorf(`%q is not a Kubernetes release from 1.16 on, such as "1.30"`, text)
 	}
 	return Release{parsed.Minor()}, nil
+}
+
+// IsBefore reports whether the release is older than 1.minor.
+func (r Release) IsBefore(minor uint) bool {
+	return r.minor != 0 && r.minor < minor
 }
 
 func (r Release) String() string {

@@ -35,7 +35,6 @@ const (
 
 	RequiredWithDefault
 	NewFieldDefaulted
-	FormatIgnored
 	StoragePrunesNewVersion
 )
 

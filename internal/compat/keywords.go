@@ -45,9 +45,6 @@ func (c *comparison) compareKeywords(p *pair) (refusesDuplicates bool) {
 			refusesDuplicates = true
 		}
 	}
-	if format := p.New.Keywords.Format; format != p.Old.Keywords.Format && p.New.IgnoresFormat() {
-		c.note(FormatIgnored, p, "format", fmt.Sprintf("has the format %q, which the server does not enforce here", format))
-	}
 	return refusesDuplicates
 }
 

@@ -22,7 +22,7 @@ var (
 	seeds     = flag.Uint64("seeds", 600, "how many random changes the property test tries")
 )
 
-var harmless = []Kind{RequiredWithDefault, NewFieldDefaulted, FormatIgnored, MergeStrategyChanged}
+var harmless = []Kind{RequiredWithDefault, NewFieldDefaulted, MergeStrategyChanged}
 
 // installable returns nil for a schema that a server would refuse.
 func installable(t *testing.T, schema object) *crd.CRD {

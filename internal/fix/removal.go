@@ -65,6 +65,16 @@ func planRemoval(before *text, keepStatus bool) plannedRemoval {
 			plan.paths[i] = append(plan.paths[i], field.Path)
 			plan.done = append(plan.done, field.Name)
 		}
+		// A zero value does no harm on a cluster, so one that cannot be removed needs no person.
+		for _, zero := range crd.DroppedZeroValues(doc) {
+			if edit := Removal(doc, zero); edit != nil {
+				splices = append(splices, splice{start: before.lineStart(edit.First), end: before.lineStart(edit.Last + 1)})
+			} else if !doomed.add(before.flowEntries(doc, zero)) {
+				continue
+			}
+			plan.paths[i] = append(plan.paths[i], zero)
+			plan.done = append(plan.done, "the zero value of "+zero[len(zero)-1])
+		}
 	}
 	if len(plan.done) > 0 {
 		plan.after = before.edited(append(splices, doomed.splices(before)...))

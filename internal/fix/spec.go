@@ -12,7 +12,8 @@ func migrateSpec(spec *yaml.Node, old *crd.CRD) {
 		set(spec, "scope", scalar(string(old.Spec.Scope)))
 	}
 	if old.KeepsUnknownFields() {
-		take(spec, "preserveUnknownFields")
+		// Only an explicit false clears the flag on the clusters that have the old CRD.
+		set(spec, "preserveUnknownFields", scalar("false"))
 	}
 	migrateConversion(get(spec, "conversion"), old)
 

@@ -13,12 +13,14 @@ import (
 
 var (
 	withoutCRDs = []string{
-		"kustomize-patches", "json6902-patches", "placeholders", "test-assertions", "mentions-only", "crossplane-xrd",
+		"kustomize-patches", "json6902-patches", "placeholders", "test-assertions", "mentions-only",
 		"helm-templated/cert-manager--crd.template.header.yaml",
 		"v1beta1-no-schema/operator-sdk--_.yaml", // has no version
 	}
 	// crdCounts has the files that hold more than one.
 	crdCounts = map[string]int{
+		"crossplane-xrd/crossplane--postgresqlinstance.yaml":    2,
+		"crossplane-xrd/crossplane--xrd-valid.yaml":             2,
 		"anchors/helm-stable--custom-resource-definitions.yaml": 4,
 		"helm-templated/metallb--crds.yaml":                     9,
 		"install-bundles/metallb--metallb-native.yaml":          9,

@@ -21,6 +21,8 @@ type Document struct {
 	Templated []Path
 	// Conditional lists those of Templated that may be absent, but can have no other entries.
 	Conditional []Path
+	// Zeros lists the values that are false, 0, null or empty.
+	Zeros []Path
 
 	root *node
 	json func() []byte
@@ -86,7 +88,7 @@ func (d *Document) Text(line int) string {
 	return d.source.line(line)
 }
 
-// survey fills in Quirks, Templated and Conditional.
+// survey fills in Quirks, Templated, Conditional and Zeros.
 func (d *Document) survey() {
 	// An alias repeats its anchor's quirks, which are mended in one place.
 	type place struct{ line, column int }
@@ -95,6 +97,9 @@ func (d *Document) survey() {
 		if at := (place{e.line, e.column}); e.quirk != "" && !reported[at] {
 			reported[at] = true
 			d.Quirks = append(d.Quirks, Quirk{Path: slices.Clone(path), Line: d.offset + e.line, Message: e.quirk})
+		}
+		if e.value.isZero() {
+			d.Zeros = append(d.Zeros, slices.Clone(path))
 		}
 		if isTemplated(e.value) {
 			d.Templated = append(d.Templated, slices.Clone(path))

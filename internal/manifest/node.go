@@ -112,6 +112,13 @@ func (n *node) isNull() bool {
 	return n.kind == literalNode && n.text == null.text
 }
 
+func (n *node) isZero() bool {
+	if n.kind == literalNode {
+		return n.text == "false" || n.text == "0" || n.isNull()
+	}
+	return n.text == "" && len(n.entries) == 0 && !isTemplated(n)
+}
+
 // isTemplated reports whether a template has a say in the value itself.
 func isTemplated(n *node) bool {
 	return n.open || n.conditional || n.kind == templatedNode

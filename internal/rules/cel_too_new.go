@@ -13,8 +13,7 @@ var celTooNew = &Rule{
 	Help:    "write the rule without the newer function, or raise kubernetes-version",
 	Details: "This is checked only when `kubernetes-version` is set. A release takes a CEL library in new rules one release " +
 		"after it gained it, to allow a rollback, and so does this check.\n\n" +
-		"It cannot vouch for cost: estimates differ between releases, and crdgate has only those of the release it is built with. " +
-		"Nor does it know which schema keywords an older release lacks.",
+		"It cannot vouch for cost: estimates differ between releases, and crdgate has only those of the release it is built with.",
 	lint: compileOnOldest,
 }
 

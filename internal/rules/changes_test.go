@@ -42,10 +42,16 @@ func breaks(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Category != finding.Breaking })
 }
 
+// isLintWarning is for what a change's CRDs are too terse to avoid, such as a scale path that leads nowhere.
+func isLintWarning(f finding.Finding) bool {
+	rule, _ := Lookup(f.Rule)
+	return rule.lint != nil && rule.Category == finding.Risk && rule.Severity == finding.Warning
+}
+
 func TestChanges(t *testing.T) {
 	for _, change := range crdtest.Changes(t) {
 		t.Run(change.Name, func(t *testing.T) {
-			expectBriefs(t, check(t, change.Old, change.New), change.Want...)
+			expectBriefs(t, slices.DeleteFunc(check(t, change.Old, change.New), isLintWarning), change.Want...)
 		})
 	}
 }

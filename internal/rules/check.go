@@ -82,7 +82,7 @@ func (s *subject) lint() (findings []finding.Finding) {
 	for _, rule := range all {
 		var earlier []report
 		reports := s.alone(s.new).run(rule, rule.lint)
-		if len(reports) > 0 && s.old != nil && s.old.V1beta1 == s.new.V1beta1 {
+		if len(reports) > 0 && s.old != nil && (s.old.V1beta1 == s.new.V1beta1 || rule.onlyNew) {
 			earlier = s.alone(s.old).run(rule, rule.lint)
 		}
 		for _, r := range reports {
@@ -90,7 +90,9 @@ func (s *subject) lint() (findings []finding.Finding) {
 			if same := slices.IndexFunc(earlier, r.isSameFault); same >= 0 {
 				earlier, r.Preexisting = slices.Delete(earlier, same, same+1), true
 			}
-			findings = append(findings, r.Finding)
+			if !r.Preexisting || !rule.onlyNew {
+				findings = append(findings, r.Finding)
+			}
 		}
 	}
 	return findings

@@ -13,12 +13,15 @@ var conversionWebhookRemoved = &Rule{
 	Details:          webhookElsewhere,
 	AssumesNoWebhook: true,
 	compare: func(p *pass) {
-		if p.old.HasWebhook() && !p.Webhook && !p.new.HasWebhook() && len(p.new.Spec.Versions) > 1 {
-			strategy := manifest.Path{"spec", "conversion", "strategy"}
-			p.report(diagnostic{
-				path: strategy, oldPath: strategy, omitOldLine: p.new.Has(strategy), needs: newValue,
-				message: "the conversion webhook is removed, and there are still several versions",
-			})
+		if d, removed := webhookRemoval(p); removed && len(p.new.Spec.Versions) > 1 {
+			d.message = "the conversion webhook is removed, and there are still several versions"
+			p.report(d)
 		}
 	},
+}
+
+func webhookRemoval(p *pass) (d diagnostic, removed bool) {
+	strategy := manifest.Path{"spec", "conversion", "strategy"}
+	d = diagnostic{path: strategy, oldPath: strategy, omitOldLine: p.new.Has(strategy), needs: newValue}
+	return d, p.old.HasWebhook() && !p.Webhook && !p.new.HasWebhook()
 }

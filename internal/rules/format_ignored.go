@@ -1,14 +1,27 @@
 package rules
 
 import (
-	"github.com/crdgate/crdgate/internal/compat"
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 var formatIgnored = &Rule{
 	Name: "format-ignored", Category: finding.Risk, Severity: finding.Notice,
-	Summary: "A field gets a format that the server does not enforce on its type.",
+	Summary: "A new or changed field has a format that the server does not enforce on its type.",
 	Impact:  "values that do not fit the format are still accepted",
-	Help:    "use a pattern or a CEL rule if it should be enforced",
-	compare: reportDifferences(compat.FormatIgnored),
+	Help:    "check the spelling, and use a pattern or a CEL rule if it should be enforced",
+	onlyNew: true,
+	lint: func(p *pass) {
+		for node := range p.new.Nodes() {
+			if node.Format != "" && (&schema.Node{Keywords: node.JSONSchemaProps}).IgnoresFormat() {
+				p.reportAt(diagnostic{
+					path: crd.Join(node.Path, "format"), keyword: node.Format,
+					message: fmt.Sprintf("has the format %q, which the server does not enforce here", node.Format),
+				})
+			}
+		}
+	},
 }

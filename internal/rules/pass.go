@@ -71,8 +71,9 @@ func (p *pass) report(d diagnostic) {
 
 // reportAt is report for each version that the diagnostic's path belongs to, under the name of the field there.
 func (p *pass) reportAt(d diagnostic) {
+	given := d.keyword
 	for _, at := range p.new.FieldsAt(d.path) {
-		d.version, d.field, d.keyword = at.Version, at.Name, at.Keyword()
+		d.version, d.field, d.keyword = at.Version, at.Name, cmp.Or(given, at.Keyword())
 		p.report(d)
 	}
 }

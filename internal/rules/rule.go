@@ -24,7 +24,9 @@ type Rule struct {
 	AssumesNoWebhook bool
 
 	// lint looks at one CRD by itself. What it also finds on the old side is marked as preexisting.
-	lint func(*pass)
+	// With onlyNew, that is not reported at all.
+	lint    func(*pass)
+	onlyNew bool
 	// compare looks at a CRD and its old side. With includesNewCRDs, it also runs where there is none.
 	compare         func(*pass)
 	includesNewCRDs bool

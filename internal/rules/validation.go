@@ -90,6 +90,9 @@ func describeError(err *field.Error) string {
 	}
 	// What follows the first line is CEL's drawing of the expression.
 	body, _, _ := strings.Cut(brief.ErrorBody(), "\n")
+	if strings.Contains(body, "cost") && err.Type == field.ErrorTypeForbidden {
+		body += fmt.Sprintf(" (as Kubernetes %s estimates it; other releases differ)", apiserver.Linked)
+	}
 	return generatedTypeName.ReplaceAllString(body, "self")
 }
 

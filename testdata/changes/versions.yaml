@@ -69,7 +69,7 @@
 - name: the webhook goes with the last unserved version
   old: {conversion: *webhook, versions: [*v1, {<<: *v2, served: false}]}
   new: {versions: [*v1]}
-  want: [unserved-version-dropped]
+  want: [unserved-version-dropped, injected-conversion-removed]
 - name: a deprecated version goes
   old: {versions: [*v1, {<<: *v2, deprecated: true}]}
   new: {versions: [*v1]}
