@@ -3,6 +3,9 @@ package manifest
 import (
 	"iter"
 	"maps"
+	"regexp"
+	"slices"
+	"sort"
 	"text/template/parse"
 )
 
@@ -16,38 +19,104 @@ type arm struct {
 	isBody bool
 }
 
-// detour is an arm that a rendering passed by, with that rendering's choices.
-type detour struct {
-	arm
-	from choices
+// branchPoint is a rendering's choices, with the arms that it passed by.
+type branchPoint struct {
+	choices choices
+	untaken []arm
 }
 
-// renderings yields a rendering that takes every body, and then one for each
-// arm not yet taken, which differs from an earlier one in that condition alone.
+// renderings yields a rendering that takes every body, and then others until every arm has been taken.
+// In each document of the file, a rendering differs from an earlier one in one condition at most.
 func renderings(source *sourceText, body *parse.ListNode) iter.Seq[rendering] {
 	return func(yield func(rendering) bool) {
 		taken, planned := map[arm]bool{}, map[arm]bool{}
-		var detours []detour
+		reach := documentsReached(source, body)
+		var queue []*branchPoint
 		renderWith := func(chosen choices) rendering {
+			from := &branchPoint{choices: chosen}
+			queue = append(queue, from)
 			return render(source, body, func(branch *parse.BranchNode) bool {
 				isBody := chosen.takesBody(branch)
 				taken[arm{branch, isBody}] = true
 				if other := (arm{branch, !isBody}); !planned[other] {
-					planned[other], detours = true, append(detours, detour{other, chosen})
+					planned[other], from.untaken = true, append(from.untaken, other)
 				}
 				return isBody
 			})
 		}
-		more := yield(renderWith(choices{}))
-		for i := 0; more && i < len(detours); i++ {
-			if next := detours[i]; !taken[next.arm] {
-				chosen := maps.Clone(next.from)
-				text, _ := condition(next.branch)
-				chosen[text] = !chosen[text]
-				more = yield(renderWith(chosen))
+		for more := yield(renderWith(choices{})); more && len(queue) > 0; {
+			from := queue[0]
+			if from.untaken = slices.DeleteFunc(from.untaken, func(a arm) bool { return taken[a] }); len(from.untaken) == 0 {
+				queue = queue[1:]
+			} else {
+				more = yield(renderWith(from.next(reach)))
 			}
 		}
 	}
+}
+
+// next returns choices that lead into the first untaken arm, and into all others that are in documents of their own.
+// A file of many guarded CRDs so takes a few renderings, and not one for each.
+func (d *branchPoint) next(reach map[string][]int) choices {
+	chosen, affected := maps.Clone(d.choices), map[int]bool{}
+	d.untaken = slices.DeleteFunc(d.untaken, func(a arm) bool {
+		text, _ := condition(a.branch)
+		if slices.ContainsFunc(reach[text], func(document int) bool { return affected[document] }) {
+			return false
+		}
+		chosen[text] = !chosen[text]
+		for _, document := range reach[text] {
+			affected[document] = true
+		}
+		return true
+	})
+	return chosen
+}
+
+var separatorLine = regexp.MustCompile(`(?m)^---`)
+
+// documentsReached returns, for each condition, the numbers of the file's documents that its branches touch.
+func documentsReached(source *sourceText, body *parse.ListNode) map[string][]int {
+	separators := separatorLine.FindAllStringIndex(source.text, -1)
+	documentAt := func(offset int) int {
+		return sort.Search(len(separators), func(i int) bool { return separators[i][0] >= offset })
+	}
+	reach := map[string][]int{}
+	// visit returns the offset up to which a list has text.
+	var visit func(list *parse.ListNode) int
+	visit = func(list *parse.ListNode) (end int) {
+		if list == nil {
+			return 0
+		}
+		for _, item := range list.Nodes {
+			end = int(item.Position())
+			if text, ok := item.(*parse.TextNode); ok {
+				end += len(text.Text)
+			} else if branch := asBranch(item); branch != nil {
+				end = max(end, visit(branch.List), visit(branch.ElseList))
+				text, _ := condition(branch)
+				for document := documentAt(int(branch.Pos)); document <= documentAt(end); document++ {
+					reach[text] = append(reach[text], document)
+				}
+			}
+		}
+		return end
+	}
+	visit(body)
+	return reach
+}
+
+// asBranch returns the branch of an if, with or range, and nil for any other node.
+func asBranch(item parse.Node) *parse.BranchNode {
+	switch item := item.(type) {
+	case *parse.IfNode:
+		return &item.BranchNode
+	case *parse.WithNode:
+		return &item.BranchNode
+	case *parse.RangeNode:
+		return &item.BranchNode
+	}
+	return nil
 }
 
 // takesBody decides a branch, and takes the body of one whose condition is still open.

@@ -51,16 +51,14 @@ func (r *renderer) list(list *parse.ListNode) {
 		case *parse.TextNode:
 			r.keepApart(int(item.Pos))
 			r.write(string(item.Text), int(item.Pos))
-		case *parse.IfNode:
-			r.branch(&item.BranchNode)
-		case *parse.WithNode:
-			r.branch(&item.BranchNode)
-		case *parse.RangeNode:
-			r.branch(&item.BranchNode)
 		case *parse.ActionNode:
 			r.action(item)
 		case *parse.TemplateNode:
 			r.unknown(r.opening(item))
+		default:
+			if branch := asBranch(item); branch != nil {
+				r.branch(branch)
+			}
 		}
 	}
 }
