@@ -23,8 +23,10 @@ var queueRef = regexp.MustCompile(`gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$`)
 type change struct {
 	// old is empty if nothing came before, and head if a push deleted its branch.
 	old, head string
-	// baseTip is the base's newest commit, which has the configuration and can reach the last release.
+	// baseTip is the base's newest commit, which has the configuration.
 	baseTip string
+	// baseBranch is the base's name or ref, if it has one.
+	baseBranch string
 	// labelled says that the pull request has acceptLabel.
 	labelled bool
 	// commentOn is the pull request that gets comments, or zero.
@@ -50,7 +52,7 @@ func (j *job) identifyChange(ctx context.Context) (change, error) {
 // sinceFork is the change from the merge base to head, which is what GitHub shows as a pull request's diff.
 func (j *job) sinceFork(ctx context.Context, base, head string) (change, error) {
 	fork, err := j.client.Fork(ctx, base, head)
-	return change{old: fork.MergeBase, head: head, baseTip: cmp.Or(fork.BaseTip, fork.MergeBase)}, err
+	return change{old: fork.MergeBase, head: head, baseTip: cmp.Or(fork.BaseTip, fork.MergeBase), baseBranch: base}, err
 }
 
 func (j *job) pullRequestChange(ctx context.Context) (change, error) {
@@ -63,7 +65,7 @@ func (j *job) pullRequestChange(ctx context.Context) (change, error) {
 		base = payload.Base.SHA
 	}
 	c, err := j.sinceFork(ctx, cmp.Or(j.inputs.base, base), payload.Head.SHA)
-	c.labelled = hasAcceptLabel(live)
+	c.baseBranch, c.labelled = cmp.Or(j.inputs.base, live.BaseBranch, payload.Base.Ref), hasAcceptLabel(live)
 	if known {
 		c.commentOn = payload.Number
 	}
@@ -72,7 +74,7 @@ func (j *job) pullRequestChange(ctx context.Context) (change, error) {
 
 func (j *job) queueChange(ctx context.Context) (c change, err error) {
 	group := j.event.MergeGroup
-	c = change{old: group.BaseSHA, head: group.HeadSHA, baseTip: group.BaseSHA}
+	c = change{old: group.BaseSHA, head: group.HeadSHA, baseTip: group.BaseSHA, baseBranch: group.BaseRef}
 	if j.inputs.base != "" {
 		if c, err = j.sinceFork(ctx, j.inputs.base, group.HeadSHA); err != nil {
 			return c, err
@@ -116,7 +118,7 @@ func (j *job) pushChange(ctx context.Context) (change, error) {
 		j.note("This is the first push to %s, so every CRD is new.", defaultBranch)
 		return change{head: head}, nil
 	case toDefault || !created && !push.Forced:
-		return change{old: push.Before, head: head, baseTip: push.Before}, nil
+		return change{old: push.Before, head: head, baseTip: push.Before, baseBranch: push.Ref}, nil
 	}
 	// A rebase brings other people's commits, and the commit before it may be gone.
 	c, err := j.sinceFork(ctx, defaultBranch, head)

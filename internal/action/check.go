@@ -34,7 +34,11 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 	if err != nil {
 		return nil, false, err
 	}
-	rules, err := j.configure(policy.LoadChange(j.inputs.config, readFrom(ctx, trees.old), readFrom(ctx, trees.baseTip), readFrom(ctx, trees.head)))
+	sides := []source.Finder{source.InTree(trees.old), source.InTree(trees.head), source.InTree(trees.baseTip)}
+	if j.inputs.hasFolders() {
+		sides = j.folderFinders()
+	}
+	rules, err := j.configure(policy.LoadChange(j.inputs.config, readFrom(ctx, trees.old), readFrom(ctx, trees.baseTip), readFrom(ctx, trees.head), source.OnAnySide(ctx, sides...)))
 	if err != nil {
 		return nil, false, err
 	}
@@ -43,11 +47,11 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 	}
 	if j.inputs.hasFolders() {
 		result, err = j.checkFolders(ctx, rules)
-	} else if err = j.checkPaths(ctx, source.InTree(trees.old), source.InTree(trees.head), source.InTree(trees.baseTip)); err == nil {
+	} else if err = j.checkPaths(ctx, sides...); err == nil {
 		j.log("Comparing %.12s with %.12s.", c.head, cmp.Or(c.old, "nothing"))
 		options := gate.Options{Old: trees.old, New: trees.head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true}
 		if c.baseTip != "" {
-			options.Tags = &remoteTags{job: j, store: store, baseTip: c.baseTip}
+			options.Tags = &remoteTags{job: j, store: store, baseTip: c.baseTip, toDefaultBranch: j.event.isDefaultBranch(c.baseBranch)}
 		}
 		result, err = gate.Run(ctx, options)
 	}

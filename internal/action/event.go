@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 )
 
 // event is what started the job. Of its payload it has the parts that say what changed.
@@ -21,6 +22,7 @@ type event struct {
 		HeadSHA string `json:"head_sha"`
 		HeadRef string `json:"head_ref"`
 		BaseSHA string `json:"base_sha"`
+		BaseRef string `json:"base_ref"`
 	} `json:"merge_group"`
 
 	// The rest are a push's, but for Repository.
@@ -45,12 +47,13 @@ func readEvent(getenv func(string) string) (event, error) {
 	if e.name == "" {
 		return e, errors.New("GITHUB_EVENT_NAME is not set: outside GitHub Actions, use `crdgate check`")
 	}
-	if !e.namesBase() {
-		return e, nil
-	}
 	payload, err := os.ReadFile(getenv("GITHUB_EVENT_PATH"))
 	if err == nil {
 		err = json.Unmarshal(payload, &e)
+	}
+	if !e.namesBase() {
+		// Of another event only the default branch is wanted, and the check can do without it.
+		return event{name: e.name, commit: e.commit, Repository: e.Repository}, nil
 	}
 	if err == nil && !e.isComplete() {
 		err = errors.New("it does not say what changed")
@@ -63,6 +66,11 @@ func readEvent(getenv func(string) string) (event, error) {
 
 func (e *event) namesBase() bool {
 	return e.isPullRequest() || e.name == mergeGroupEvent || e.name == pushEvent
+}
+
+// isDefaultBranch takes a branch's name or its ref.
+func (e *event) isDefaultBranch(branch string) bool {
+	return branch != "" && strings.TrimPrefix(branch, "refs/heads/") == e.Repository.DefaultBranch
 }
 
 func (e *event) isPullRequest() bool {

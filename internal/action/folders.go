@@ -22,7 +22,7 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	if err != nil {
 		return nil, err
 	}
-	if err := j.checkPaths(ctx, source.OnDisk(j.locate(j.inputs.old)), source.OnDisk(j.locate(j.inputs.new))); err != nil {
+	if err := j.checkPaths(ctx, j.folderFinders()...); err != nil {
 		return nil, err
 	}
 	if rules.Released != "" {
@@ -35,10 +35,17 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	})
 }
 
+func (j *job) folderFinders() []source.Finder {
+	return []source.Finder{source.OnDisk(j.locate(j.inputs.old)), source.OnDisk(j.locate(j.inputs.new))}
+}
+
 // checkFoldersAlone is for an event without a base. As with `crdgate diff`, the
 // configuration is the workspace's and all of its accept entries count.
 func (j *job) checkFoldersAlone(ctx context.Context) (*finding.Result, error) {
 	rules, err := j.configure(policy.Load(j.inputs.config, policy.FromDisk(j.locate("."))))
+	if err == nil {
+		err = rules.CheckInclude(source.OnAnySide(ctx, j.folderFinders()...))
+	}
 	if err != nil {
 		return nil, err
 	}

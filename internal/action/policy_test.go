@@ -1,6 +1,7 @@
 package action
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/crdgate/crdgate/internal/githubtest"
@@ -38,19 +39,41 @@ func TestASafeChangeThatEditsTheConfigurationGetsAComment(t *testing.T) {
 	r.hasComments("### ✅ crdgate passed: no breaking change")
 }
 
-func TestABreakIsJudgedAgainstTheLastReleaseOfItsLine(t *testing.T) {
+func TestABreakIsJudgedAgainstTheLastRelease(t *testing.T) {
 	r := newRunner(t, githubtest.NewRepo(t))
 	before := r.Repo.Commit(files{crdFile: sizeless, configFile: "released: v*\n"})
-	shipped := r.Repo.Commit(files{crdFile: widgets}, before)
-	r.Branches["main"] = shipped
-	r.Pull = githubtest.PullRequest{Number: pullNumber, BaseBranch: "main", Head: shipped}
+	added := r.Repo.Commit(files{crdFile: widgets}, before)
+	r.Branches["main"], r.Branches["release-1"] = added, added
+	r.Pull = githubtest.PullRequest{Number: pullNumber, BaseBranch: "main", Head: added}
 	r.push(files{crdFile: sizeless})
 	r.run(nil).exits(exitFailed).says("No release tag")
 
-	otherLine := r.Repo.Commit(files{crdFile: widgets, "next": ""}, before)
-	r.Tags = map[string]string{"v1.9.0": before, "v1.10.0-rc.1": shipped, "v2.0.0": otherLine}
-	r.run(nil).exits(exitPassed).annotates("notice crds/widgets.yaml:19 field-removed")
+	const softened = "notice crds/widgets.yaml:19 field-removed"
+	r.Tags = map[string]string{"v1.9.0": before, "v1.10.0-rc.1": added}
+	r.run(nil).exits(exitPassed).annotates(softened)
+	r.Tags["v1.10.0"] = r.Repo.Commit(files{"VERSION": "1.10.0"}, added)
+	r.run(nil).exits(exitFailed).annotates(sizeError)
 
-	r.Tags["v1.10.0"] = shipped
+	// On the default branch the tags cost only their listing, however many it cannot reach.
+	for i := range 20 {
+		r.Tags[fmt.Sprint("v2.0.", i)] = r.Repo.Commit(files{"VERSION": "2"}, before)
+	}
+	r.Requests = nil
+	r.run(nil).exits(exitPassed).annotates(softened)
+	if r.Count("GET /compare") != 1 || r.Count("GET /tags") != 1 {
+		t.Errorf("made the requests %q", r.Requests)
+	}
+
+	r.Pull.BaseBranch = "release-1"
+	r.synchronize()
+	r.run(nil).exits(exitPassed).annotates(softened)
+	r.Tags["v1.9.1"] = added
+	r.run(nil).exits(exitFailed).annotates(sizeError)
+}
+
+func TestAnIncludeThatMatchesNothingIsInvalid(t *testing.T) {
+	r := openPull(t, files{crdFile: widgets, ".crdgate.yml": "include: [crd]\n"}, files{crdFile: sizeless})
+	r.run(nil).exits(exitUnable).says(".crdgate.yml:1: include matches no file")
+	r.push(files{".crdgate.yml": "include: [crds]\n"})
 	r.run(nil).exits(exitFailed).annotates(sizeError)
 }

@@ -73,7 +73,7 @@ func (r *runner) push(change files) {
 
 // synchronize makes the event that of the pull request as it is now.
 func (r *runner) synchronize() {
-	r.trigger(pullRequestEvent, object{"pull_request": object{
+	r.trigger(pullRequestEvent, object{"repository": object{"default_branch": "main"}, "pull_request": object{
 		"number": pullNumber,
 		"head":   object{"sha": r.Pull.Head, "repo": nil},
 		"base":   object{"ref": r.Pull.BaseBranch, "sha": r.Branches[r.Pull.BaseBranch]},

@@ -14,9 +14,10 @@ const maxTagsTried = 100
 
 // remoteTags are the repository's tags on GitHub. They are a source.Tags.
 type remoteTags struct {
-	job     *job
-	store   *github.Store
-	baseTip string
+	job             *job
+	store           *github.Store
+	baseTip         string
+	toDefaultBranch bool
 	// commits holds each tag's commit, once Names has listed them.
 	commits map[string]string
 }
@@ -24,6 +25,10 @@ type remoteTags struct {
 func (t *remoteTags) Names(ctx context.Context) (names []string, err error) {
 	t.commits, err = t.job.client.Tags(ctx)
 	return slices.Collect(maps.Keys(t.commits)), err
+}
+
+func (t *remoteTags) BaseIsDefaultBranch(context.Context) bool {
+	return t.toDefaultBranch
 }
 
 func (t *remoteTags) FirstReachable(ctx context.Context, names []string) (string, error) {

@@ -21,12 +21,19 @@ func (c *configFlag) register(cmd *cobra.Command) {
 
 // standalone returns the policy of a command that has no base. Its globs may
 // start at the current folder, at its own, or at one of the compared folders.
-func (c *configFlag) standalone(compared ...string) (*policy.Policy, error) {
+func (c *configFlag) standalone(ctx context.Context, compared ...string) (*policy.Policy, error) {
 	rules, err := policy.Load(c.named, policy.FromDisk("."))
 	if err != nil {
 		return nil, err
 	}
 	roots := append([]string{".", filepath.Dir(rules.File())}, compared...)
+	var sides []source.Finder
+	for _, root := range roots {
+		sides = append(sides, source.OnDisk(root))
+	}
+	if err := rules.CheckInclude(source.OnAnySide(ctx, sides...)); err != nil {
+		return nil, err
+	}
 	rules.Aliases = func(file string) []string {
 		names := relativeNames(file, roots)
 		for _, folder := range compared {
@@ -52,15 +59,24 @@ func relativeNames(file string, roots []string) (names []string) {
 
 // forChange returns the policy for the work tree against base.
 func (c *configFlag) forChange(ctx context.Context, repo *source.Repository, mergeBase, base string) (*policy.Policy, error) {
+	exists := source.OnAnySide(ctx, source.OnDisk(repo.Root), source.InTree(repo.Revision(mergeBase)), source.InTree(repo.Revision(base)))
 	var name string
 	if c.named != "" {
 		var outside error
 		if name, outside = repo.TreePath(c.named); outside != nil {
-			return policy.Load(c.named, policy.FromDisk(".")) // No change can have edited it.
+			return loadAlone(c.named, exists) // No change can have edited it.
 		}
 	}
 	readFrom := func(revision string) policy.ReadFile {
 		return func(name string) ([]byte, error) { return repo.ReadFile(ctx, revision, name) }
 	}
-	return policy.LoadChange(name, readFrom(mergeBase), readFrom(base), policy.FromDisk(repo.Root))
+	return policy.LoadChange(name, readFrom(mergeBase), readFrom(base), policy.FromDisk(repo.Root), exists)
+}
+
+func loadAlone(name string, exists policy.Exists) (*policy.Policy, error) {
+	rules, err := policy.Load(name, policy.FromDisk("."))
+	if err != nil {
+		return nil, err
+	}
+	return rules, rules.CheckInclude(exists)
 }

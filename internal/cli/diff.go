@@ -1,23 +1,13 @@
 package cli
 
-import (
-	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
-
-	"github.com/spf13/cobra"
-
-	"github.com/crdgate/crdgate/internal/gate"
-	"github.com/crdgate/crdgate/internal/source"
-)
+import "github.com/spf13/cobra"
 
 func diffCommand() *cobra.Command {
 	var j judge
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Compare two files, or two folders",
-		Long:  `Compare the CRDs in two files, or in two folders. Every accept entry counts.`,
+		Short: "Compare two files or folders",
+		Long:  `Compare the CRDs in two files or folders, or in one of each. Every accept entry counts.`,
 		Example: `  crdgate diff old.yaml new.yaml
   crdgate diff --format json release-1.4/crds config/crd
   crdgate diff <(kubectl get crd widgets.example.com -o yaml) widgets.yaml`,
@@ -29,21 +19,11 @@ func diffCommand() *cobra.Command {
 }
 
 func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
-	folders, err := areFolders(oldPath, newPath)
+	options, folders, err := sidesOnDisk(cmd.Context(), oldPath, newPath)
 	if err != nil {
 		return err
 	}
-	options := gate.Options{
-		Old: source.SingleFile(oldPath, newPath), OldNaming: func(string) string { return filepath.ToSlash(oldPath) },
-		New: source.SingleFile(newPath, newPath),
-	}
-	var compared []string
-	if folders {
-		compared = []string{oldPath, newPath}
-		options.Old, options.OldNaming = source.Folder(oldPath), source.InFolder(filepath.ToSlash(oldPath))
-		options.New, options.NewNaming = source.Folder(newPath), source.InFolder(filepath.ToSlash(newPath))
-	}
-	if options.Policy, err = j.config.standalone(compared...); err != nil {
+	if options.Policy, err = j.config.standalone(cmd.Context(), folders...); err != nil {
 		return err
 	}
 	result, err := j.run(cmd, options)
@@ -54,16 +34,4 @@ func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
 		result.Notes = append(result.Notes, "The setting released does not apply to diff, so no break is softened.")
 	}
 	return j.conclude(cmd, result)
-}
-
-func areFolders(oldPath, newPath string) (bool, error) {
-	oldInfo, oldErr := os.Stat(oldPath)
-	newInfo, newErr := os.Stat(newPath)
-	if err := cmp.Or(oldErr, newErr); err != nil {
-		return false, fmt.Errorf("%w\nfor a side without CRDs, give an empty file or folder", err)
-	}
-	if oldInfo.IsDir() != newInfo.IsDir() {
-		return false, fmt.Errorf("only one of %s and %s is a folder: give two files, or two folders", oldPath, newPath)
-	}
-	return oldInfo.IsDir(), nil
 }

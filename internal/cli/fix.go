@@ -49,17 +49,19 @@ other byte. It exits with 1 if something is left that needs a person.`,
 }
 
 func (f *fixer) run(ctx context.Context, tree source.Tree) error {
-	rules, err := f.config.standalone()
+	rules, err := f.config.standalone(ctx)
 	if err != nil {
 		return err
 	}
-	files, err := source.Open(ctx, tree, "the files to fix", nil)
+	files, err := source.Scope{Filter: rules}.Open(ctx, source.Side{Tree: tree}, "the files to fix")
 	if err != nil {
 		return err
 	}
 	// Symlinks in a folder are not followed: one may lead out of it, and if it does not, its target is listed too.
 	for _, file := range files.Manifests(rules.Includes) {
-		if err := f.mend(ctx, file); err != nil {
+		if err := f.mend(ctx, file); errors.Is(err, fix.ErrInterrupted) {
+			return err
+		} else if err != nil {
 			f.say(exitTrouble, "%s: %v", file.Path, err)
 		}
 	}

@@ -19,11 +19,10 @@ and whatever an API server would refuse. With no old side, nothing is breaking.`
   crdgate lint <(helm template --include-crds chart)`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			rules, err := j.config.standalone()
+			rules, err := j.config.standalone(cmd.Context())
 			if err != nil {
 				return err
 			}
-			rules.IgnoreUnusedEntries = true
 			result, err := j.run(cmd, gate.Options{New: source.Paths(paths...), Policy: rules})
 			if err != nil {
 				return err

@@ -88,10 +88,12 @@ type Finding struct {
 	Proof   Proof    `json:"proof,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 
-	// The next three are the reasons for which policy may weigh a finding less.
+	// The next four are the reasons for which policy may weigh a finding less.
 
 	// OldSideUnreadable marks a fault that the old side may have had too.
 	OldSideUnreadable bool `json:"-"`
+	// MayBeFixture marks a break that rests on a copy of the CRD which may be only for a test or a reader.
+	MayBeFixture bool `json:"-"`
 	// Preexisting marks a fault that the old side had too.
 	Preexisting bool `json:"preexisting,omitempty"`
 	// Unreleased names the last release, when the change is no break against it.

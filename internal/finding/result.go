@@ -20,7 +20,9 @@ type Skipped struct {
 type Result struct {
 	Verdict Verdict `json:"verdict"`
 	// CRDs counts the whole CRDs on either side of the changed paths, a pair once.
-	CRDs     int       `json:"crds"`
+	CRDs int `json:"crds"`
+	// NewCRDs counts those of them that the old side has no copy of, and that were therefore not compared.
+	NewCRDs  int       `json:"new_crds,omitempty"`
 	Findings []Finding `json:"findings"`
 	Accepted []Finding `json:"accepted"`
 	Skipped  []Skipped `json:"skipped"`

@@ -18,8 +18,14 @@ func TestUnreadableFiles(t *testing.T) {
 			old: files{"a.yaml": widget, "g.yaml": gadget}, new: files{"a.yaml": broken},
 			crds: 2, want: []string{"error file-unreadable a.yaml", "error crd-deleted g.yaml"},
 		},
-		"new":          {new: files{"a.yaml": broken}, want: []string{"error file-unreadable a.yaml"}},
-		"as it was":    {old: files{"a.yaml": broken}, new: files{"a.yaml": broken + "# more\n"}, want: []string{"warning file-unreadable a.yaml"}},
+		"new":       {new: files{"a.yaml": broken}, want: []string{"error file-unreadable a.yaml"}},
+		"as it was": {old: files{"a.yaml": broken}, new: files{"a.yaml": broken + "# more\n"}, want: []string{"error file-unreadable a.yaml"}},
+		"copied":    {old: files{"a.yaml": broken}, new: files{"a.yaml": broken, "b.yaml": broken}, want: []string{"error file-unreadable b.yaml"}},
+		"accepted":  {new: files{"a.yaml": broken}, config: "accept: [{crd: '*', file: a.yaml, rule: file-unreadable, reason: a ytt template}]"},
+		"mended, whatever the configuration says": {
+			old: files{"a.yaml": broken}, new: files{"a.yaml": dumped}, config: "rules: {server-field-harmful: error}",
+			crds: 1, want: []string{"warning old-side-unreadable a.yaml", "warning server-field-harmful a.yaml"},
+		},
 		"only renamed": {old: files{"a.yaml": broken}, new: files{"b.yaml": broken}, want: []string{"warning file-unreadable b.yaml"}},
 		"deleted":      {old: files{"a.yaml": broken}, want: []string{"warning old-side-unreadable a.yaml"}},
 		"one is mended and another broken": {

@@ -11,13 +11,16 @@ import (
 // compareChangedCRDs runs the rules on every CRD of the changed files, and reports the files that cannot be read.
 func (r *run) compareChangedCRDs(ctx context.Context) error {
 	outcome, err := pairing.Match(ctx, r.diff, pairing.Visitor{Pair: r.addComparison, Progress: r.Progress})
-	r.result.CRDs += outcome.Unpaired
+	r.result.CRDs += len(outcome.Unpaired)
 	r.result.Notes = append(r.result.Notes, outcome.Notes...)
 	for _, skipped := range outcome.Skipped {
 		r.skip(skipped.File, skipped.Reason)
 	}
 	for _, part := range outcome.Unreadable {
 		r.result.Findings = append(r.result.Findings, unreadable(part))
+	}
+	for _, patch := range outcome.Patches {
+		r.result.Findings = append(r.result.Findings, uncheckedPatch(patch))
 	}
 	for file, panicked := range outcome.Panics {
 		r.result.Findings = append(r.result.Findings, rules.FailedOnFile(file, panicked))
@@ -29,7 +32,12 @@ func (r *run) compareChangedCRDs(ctx context.Context) error {
 func (r *run) addComparison(pair pairing.Pair, documents pairing.Documents) {
 	c := &comparison{Pair: pair}
 	r.compare(c, documents)
-	r.record(func() { r.comparisons = append(r.comparisons, c) })
+	r.record(func() {
+		r.comparisons = append(r.comparisons, c)
+		if pair.IsNew() && r.diff.HasOldSide() {
+			r.result.NewCRDs++
+		}
+	})
 }
 
 func unreadable(part pairing.Unreadable) finding.Finding {
@@ -37,4 +45,11 @@ func unreadable(part pairing.Unreadable) finding.Finding {
 		return rules.MayBeDeleted(part.File, part.Problem)
 	}
 	return rules.Unreadable(part.File, part.Problem, part.Preexisting)
+}
+
+func uncheckedPatch(patch pairing.Patch) finding.Finding {
+	if patch.OnOldSide {
+		return rules.PatchDeleted(patch.File, patch.SpecPatch)
+	}
+	return rules.PatchChanged(patch.File, patch.SpecPatch)
 }

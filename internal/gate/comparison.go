@@ -19,7 +19,11 @@ type comparison struct {
 
 // compare sets the comparison's findings.
 func (r *run) compare(c *comparison, documents pairing.Documents) {
-	if c.Remnant != nil {
+	switch {
+	case c.Fixture != nil:
+		c.findings = []finding.Finding{rules.DeletedButForFixture(documents.Old, c.Fixture.File.Name())}
+		return
+	case c.Remnant != nil:
 		c.findings = []finding.Finding{rules.MadePartial(c.Old.Name, c.Remnant.File, c.Remnant.Partial)}
 		return
 	}
@@ -28,8 +32,11 @@ func (r *run) compare(c *comparison, documents pairing.Documents) {
 		Webhook: c.webhook || r.Policy.HasWebhook(c.Latest().Name),
 		Oldest:  r.Policy.Oldest,
 	})
-	if c.Survivor {
+	switch {
+	case c.Survivor:
 		c.findings = rules.AgainstSurvivor(documents.Old, c.findings)
+	case c.NewCopy:
+		c.findings = rules.AgainstOriginal(documents.Old, c.Elsewhere, c.findings)
 	}
 	switch {
 	case c.LeftTemplates && c.Survivor:

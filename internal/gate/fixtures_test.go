@@ -38,10 +38,13 @@ var (
 	patch  = upTo("  group:") + "  conversion:\n    strategy: Webhook\n"
 )
 
-// files is a tree in memory. Content that starts with linkTo makes a symlink.
+// files is a tree in memory. Content that starts with linkTo makes a symlink, and with submoduleAt a submodule.
 type files map[string]string
 
-const linkTo = "-> "
+const (
+	linkTo      = "-> "
+	submoduleAt = "Subproject commit "
+)
 
 func (f files) List(context.Context) (entries []source.Entry, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
@@ -49,6 +52,8 @@ func (f files) List(context.Context) (entries []source.Entry, _ error) {
 		entry := source.Entry{Path: name, ID: source.BlobHash([]byte(content))}
 		if isLink {
 			entry.Kind = source.Symlink
+		} else if strings.HasPrefix(content, submoduleAt) {
+			entry.Kind = source.Submodule
 		}
 		entries = append(entries, entry)
 	}
@@ -93,6 +98,8 @@ type tags map[string]source.Tree
 func (t tags) Names(context.Context) ([]string, error) { return slices.Collect(maps.Keys(t)), nil }
 
 func (t tags) Tree(_ context.Context, name string) (source.Tree, error) { return t[name], nil }
+
+func (tags) BaseIsDefaultBranch(context.Context) bool { return true }
 
 func (tags) FirstReachable(_ context.Context, names []string) (string, error) {
 	if len(names) == 0 {

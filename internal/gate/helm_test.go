@@ -104,7 +104,8 @@ func TestWebhookPatches(t *testing.T) {
 	runScenarios(t, map[string]scenario{
 		"none":                   newVersion(nil, "", pruned),
 		"an unchanged patch":     newVersion(files{"patches/p.yaml": patch}, ""),
-		"an excluded patch":      newVersion(files{"patches/p.yaml": patch}, "exclude: [patches]"),
+		"an excluded patch":      newVersion(files{"patches/p.yaml": patch}, "exclude: [patches]", pruned),
+		"a patch in test data":   newVersion(files{"testdata/p.yaml": patch}, "", pruned),
 		"the configuration":      newVersion(nil, "conversion-webhooks: ['*.example.com']"),
 		"another CRD's patch":    newVersion(files{"p.yaml": edit(patch, "widgets", "gadgets")}, "", pruned),
 		"a patch without one":    newVersion(files{"p.yaml": edit(patch, "Webhook", "None")}, "", pruned),

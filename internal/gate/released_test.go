@@ -1,8 +1,12 @@
 package gate
 
 import (
+	"context"
 	"strings"
 	"testing"
+
+	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 func TestReleased(t *testing.T) {
@@ -16,16 +20,21 @@ func TestReleased(t *testing.T) {
 		return scenario{old: files{"a.yaml": widget}, released: released, crds: 1, want: []string{severity + " crd-deleted a.yaml"}}
 	}
 	runScenarios(t, map[string]scenario{
-		"the field shipped":                 removal(files{"a.yaml": wide}, "error"),
-		"the field shipped in another file": removal(files{"b.yaml": bundle(gadget, wide)}, "error"),
-		"the field never shipped":           removal(files{"a.yaml": widget}, "notice"),
-		"it shipped in another channel":     removal(files{"a.yaml": widget, "experimental/a.yaml": wide}, "notice"),
-		"it shipped in test data":           removal(files{"testdata/a.yaml": wide}, "notice"),
-		"the CRD never shipped":             removal(files{"g.yaml": gadget}, "notice"),
-		"the release cannot be read":        removal(files{"a.yaml": broken}, "error"),
-		"the release has a template there":  removal(files{"a.yaml": widget + "          {{- include \"more\" . | nindent 10 }}\n"}, "error"),
-		"a CRD that shipped is deleted":     deletion(files{"a.yaml": narrow}, "error"),
-		"an unreleased CRD is deleted":      deletion(files{}, "notice"),
+		"the field shipped":                    removal(files{"a.yaml": wide}, "error"),
+		"the field shipped in another file":    removal(files{"b.yaml": bundle(gadget, wide)}, "error"),
+		"the field never shipped":              removal(files{"a.yaml": widget}, "notice"),
+		"it shipped in another channel":        removal(files{"a.yaml": widget, "experimental/a.yaml": wide}, "notice"),
+		"it shipped in test data":              removal(files{"testdata/a.yaml": wide}, "notice"),
+		"the CRD never shipped":                removal(files{"g.yaml": gadget}, "notice"),
+		"the release cannot be read":           removal(files{"a.yaml": broken}, "error"),
+		"it may be in an unreadable file":      removal(files{"b.yaml": broken}, "error"),
+		"it may be in LFS":                     removal(files{"a.yaml": "version https://git-lfs.github.com/spec/v1\n"}, "error"),
+		"it shipped in one of two other files": removal(files{"b.yaml": widget, "deploy/c.yaml": wide + "          more: {type: string}\n"}, "error"),
+		"it is only in a fixture":              removal(files{"b.yaml": widget, "docs/a.yaml": wide}, "notice"),
+		"it shipped as an unknown field":       removal(files{"a.yaml": widget + "        x-kubernetes-preserve-unknown-fields: true\n"}, "error"),
+		"the release has a template there":     removal(files{"a.yaml": widget + "          {{- include \"more\" . | nindent 10 }}\n"}, "error"),
+		"a CRD that shipped is deleted":        deletion(files{"a.yaml": narrow}, "error"),
+		"an unreleased CRD is deleted":         deletion(files{}, "notice"),
 		"one of two fields shipped": {
 			old: files{"a.yaml": wide}, new: files{"a.yaml": narrow}, released: files{"a.yaml": widget},
 			crds: 1, want: []string{"error field-removed a.yaml", "notice field-removed a.yaml"},
@@ -35,6 +44,39 @@ func TestReleased(t *testing.T) {
 			crds: 1, want: []string{"error server-field-harmful a.yaml", "notice field-removed a.yaml"},
 		},
 	})
+}
+
+// releaseBranch is a base that is not the default branch, and can reach one tag.
+type releaseBranch struct {
+	tags
+	reachable string
+}
+
+func (releaseBranch) BaseIsDefaultBranch(context.Context) bool { return false }
+
+func (b releaseBranch) FirstReachable(context.Context, []string) (string, error) {
+	return b.reachable, nil
+}
+
+func TestWhichReleasesCount(t *testing.T) {
+	with, without := files{"a.yaml": wide}, files{"a.yaml": widget}
+	for name, test := range map[string]struct {
+		tags source.Tags
+		// since is the release that the removal is no break against, if any.
+		since string
+	}{
+		"the highest has the field":     {tags{"v1.9.0": without, "v1.10.0": with}, ""},
+		"only a lower one has it":       {tags{"v1.9.0": with, "v1.10.0": without, "v1.11.0-rc.1": with}, "v1.10.0"},
+		"a branch's own release has it": {releaseBranch{tags{"v1.0.0": with, "v2.0.0": without}, "v1.0.0"}, ""},
+		"a later line has it":           {releaseBranch{tags{"v1.0.0": without, "v2.0.0": with}, "v1.0.0"}, ""},
+		"neither line has it":           {releaseBranch{tags{"v1.0.0": without, "v2.0.0": without}, "v1.0.0"}, "v1.0.0"},
+		"a branch without a release":    {releaseBranch{tags{"v2.0.0": without}, ""}, ""},
+	} {
+		result := mustRun(t, Options{Old: with, New: without, Policy: &policy.Policy{Released: "v*"}, Tags: test.tags})
+		if len(result.Findings) != 1 || result.Findings[0].Unreleased != test.since {
+			t.Errorf("%s: got %+v, want one finding that is unreleased since %q", name, result.Findings, test.since)
+		}
+	}
 }
 
 func TestWithoutAReleaseTheReportSaysSo(t *testing.T) {

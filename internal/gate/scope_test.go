@@ -86,7 +86,7 @@ func TestSymlinks(t *testing.T) {
 		},
 		"outside":  {new: with(gadget, "a.yaml", files{"l.yaml": "../a.yaml"}), crds: 1, skipped: []string{dead}},
 		"absolute": {new: with(gadget, "a.yaml", files{"l.yaml": "/a.yaml"}), crds: 1, skipped: []string{dead}},
-		"loop":     {new: files{"l.yaml": linkTo + "m", "m": linkTo + "l.yaml"}, skipped: []string{dead}},
+		"loop":     {new: files{"l.yaml": linkTo + "m", "m": linkTo + "l.yaml"}, skipped: []string{dead, "m: a symlink"}},
 		"a file becomes a link to the outside": {
 			old: files{"l.yaml": widget}, new: files{"l.yaml": linkTo + "../l.yaml"},
 			crds: 1, want: []string{"error crd-deleted l.yaml"}, skipped: []string{dead},

@@ -9,7 +9,7 @@ import (
 )
 
 // applyWebhookPatches checks again the CRDs whose findings take for granted that there
-// is no conversion webhook, if a patch somewhere in the new tree gives them one.
+// is no conversion webhook, if a patch in the new tree that is not excluded gives them one.
 func (r *run) applyWebhookPatches(ctx context.Context) error {
 	doubtful := r.comparisonsWith(assumesNoWebhook)
 	if len(doubtful) == 0 {
@@ -19,7 +19,7 @@ func (r *run) applyWebhookPatches(ctx context.Context) error {
 	for _, c := range doubtful {
 		wanted = append(wanted, c.Latest())
 	}
-	found, err := pairing.Search(ctx, r.diff.New, r.diff.New.Manifests(func(string) bool { return true }), pairing.Names(wanted))
+	found, err := pairing.Search(ctx, r.diff.New, r.diff.Admitted(r.diff.New), pairing.Names(wanted))
 	if err != nil {
 		return err
 	}

@@ -14,10 +14,14 @@ type File struct {
 	// Documents are the whole CRDs that could be read, in the file's order.
 	Documents []*Document
 	Partials  []Partial
+	// SpecPatches are the patches, of any form, that alter a CRD's spec.
+	SpecPatches []SpecPatch
 	// Problems are the places where text that claims to be a CRD cannot be read.
 	Problems []Problem
 	// Mentions says that the CRD kind is named somewhere in the text.
 	Mentions bool
+	// IsLFSPointer says that the text only stands for content which Git LFS keeps elsewhere.
+	IsLFSPointer bool
 }
 
 // Partial is a document of the CRD kind that is not whole: a patch, a stub or a test's assertion.
@@ -66,11 +70,12 @@ func (p *Parser) Parse(path string, data []byte) *File {
 	if err != nil {
 		return &File{Path: path, Problems: []Problem{{Line: 1, Message: err.Error()}}}
 	}
-	file := &File{Path: path, Mentions: strings.Contains(text, crdKind)}
+	file := &File{Path: path, Mentions: strings.Contains(text, crdKind), IsLFSPointer: strings.HasPrefix(text, lfsPointerStart)}
 	if mayHoldCRD(text) {
 		source := newSourceText(text)
 		file.fill(p.contents(source), source)
 	}
+	file.findOtherPatches(text)
 	return file
 }
 
@@ -97,6 +102,9 @@ func (f *File) fill(found contents, source *sourceText) {
 		}
 		if !isWhole(o.root) {
 			f.Partials = append(f.Partials, partial(document(o.root)))
+			if altered := mergePatch(o.root); len(altered) > 0 {
+				f.addSpecPatch(nameOf(o.root), altered, o.offset+altered[0].line, source)
+			}
 			continue
 		}
 		roots, xrd := []*node{o.root}, ""

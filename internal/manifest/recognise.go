@@ -13,6 +13,20 @@ const (
 	v1beta1 = "apiextensions.k8s.io/v1beta1"
 )
 
+// lfsPointerStart begins every Git LFS pointer.
+const lfsPointerStart = "version https://git-lfs.github.com/spec/"
+
+var (
+	kindKey       = regexp.MustCompile(`(?m)(^|[\s{,])["']?kind["']?[ \t]*:`)
+	apiVersionKey = regexp.MustCompile(`(?m)(^|[\s{,])["']?apiVersion["']?[ \t]*:`)
+)
+
+// LooksLikeManifest reports whether a file has a Kubernetes object of any kind, readable or not.
+func LooksLikeManifest(data []byte) bool {
+	text, err := decode(data)
+	return err == nil && (kindKey.MatchString(text) && apiVersionKey.MatchString(text) || claim(text) > 0 || strings.Contains(text, "acceptedNames"))
+}
+
 // mayHoldCRD spares the parsing of nearly all text that holds no CRD.
 func mayHoldCRD(text string) bool {
 	return strings.Contains(text, crdKind) || strings.Contains(text, xrdKind) || strings.Contains(text, "acceptedNames")
@@ -103,7 +117,7 @@ const namesWorthSeeking = 100
 func MayHold(data []byte, names []string) bool {
 	text, err := decode(data)
 	if err != nil || !mayHoldCRD(text) {
-		return false
+		return strings.HasPrefix(text, lfsPointerStart)
 	}
 	return len(names) > namesWorthSeeking || slices.ContainsFunc(names, func(name string) bool {
 		// A template may produce the name, but then spells out the plural.

@@ -29,25 +29,41 @@ func (m *matcher) departed() []*Copy {
 func (m *matcher) matchAcrossFiles(ctx context.Context) error {
 	slices.SortFunc(m.departures, func(a, b departure) int { return compareCopies(a.Copy, b.Copy) })
 	slices.SortFunc(m.arrivals, compareCopies)
-	moves, unmoved, added := pairUp(m.departed(), m.arrivals)
-	movesIn, added, err := m.movesIntoPaths(ctx, added)
+	moves, unmoved, added, err := m.pairMoves(ctx)
 	if err != nil {
 		return err
 	}
-	pairs, deleted := m.explainByOwnFile(unmoved)
+	copied, unmoved, err := m.pairWithOriginals(ctx, added, unmoved)
+	if err != nil {
+		return err
+	}
+	madePartial, deleted := m.explainByOwnFile(unmoved)
 	survivors, err := m.pairWithSurvivors(ctx, deleted)
 	if err != nil {
 		return err
 	}
-	pairs = append(pairs, survivors...)
-	for _, move := range slices.Concat(moves, movesIn) {
-		move.LeftTemplates = isInTemplates(move.Old) && !isInTemplates(move.New)
-		pairs = append(pairs, move)
+	for i, move := range moves {
+		moves[i].LeftTemplates = isInTemplates(move.Old) && !isInTemplates(move.New)
 	}
-	for _, c := range added {
-		pairs = append(pairs, Pair{New: c})
-	}
+	pairs := slices.Concat(moves, copied, madePartial, survivors)
 	return Reread(ctx, pairs, func(at int, documents Documents) { m.visitor.Pair(pairs[at], documents) })
+}
+
+// pairMoves pairs departures with arrivals, and returns what is left of each.
+// A fixture pairs only with a fixture, so that it cannot take the place of a real CRD.
+func (m *matcher) pairMoves(ctx context.Context) (moves []Pair, unmoved, added []*Copy, err error) {
+	newReleases, arrivals, err := m.separateNewReleases(ctx)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	isFixture := func(c *Copy) bool { return c.isFixture }
+	departures, candidates := groupBy(m.departed(), isFixture), groupBy(arrivals, isFixture)
+	for _, areFixtures := range []bool{false, true} {
+		pairs, removed, others := pairUp(departures[areFixtures], candidates[areFixtures])
+		moves, unmoved, added = append(moves, pairs...), append(unmoved, removed...), append(added, others...)
+	}
+	movesIn, added, err := m.movesIntoPaths(ctx, added)
+	return append(moves, movesIn...), unmoved, append(added, newReleases...), err
 }
 
 // movesIntoPaths pairs arrivals with the CRDs of files that were deleted outside Paths.
@@ -75,8 +91,9 @@ func (m *matcher) explainByOwnFile(unmoved []*Copy) (madePartial []Pair, deleted
 		case d.remnant != nil:
 			madePartial = append(madePartial, Pair{Old: d.Copy, Remnant: d.remnant})
 			m.outcome.Skipped = slices.DeleteFunc(m.outcome.Skipped, func(s finding.Skipped) bool { return s.File == d.remnant.File })
+			m.outcome.Patches = slices.DeleteFunc(m.outcome.Patches, func(p Patch) bool { return p.File == d.remnant.File && p.Name == d.remnant.Name })
 		case d.mayBeUnread:
-			m.outcome.Unpaired++
+			m.outcome.Unpaired = append(m.outcome.Unpaired, d.Copy)
 		default:
 			deleted = append(deleted, d.Copy)
 		}
@@ -92,13 +109,19 @@ func (m *matcher) pairWithSurvivors(ctx context.Context, deleted []*Copy) (pairs
 	if err := m.New.FollowLinks(ctx); err != nil {
 		return nil, err
 	}
-	found, err := Search(ctx, m.New, m.New.Manifests(m.Scope.Admits), Names(deleted))
-	for _, old := range deleted {
-		copies := found.CopiesOf(old)
-		pairs = append(pairs, Pair{
-			Old: old, New: closest(old, copies), Survivor: len(copies) > 0,
-			LeftTemplates: len(copies) > 0 && isInTemplates(old) && !slices.ContainsFunc(copies, isInTemplates),
-		})
+	found, err := Search(ctx, m.New, m.Admitted(m.New), Names(deleted))
+	for _, copies := range groupByCRD(deleted) {
+		left := found.CopiesOf(copies[0])
+		survivors, leftInTemplates := closestStandIns(copies, left), slices.ContainsFunc(left, isInTemplates)
+		for _, old := range copies {
+			pair := Pair{Old: old, New: survivors[old]}
+			if pair.New != nil {
+				pair.Survivor, pair.LeftTemplates = true, isInTemplates(old) && !leftInTemplates
+			} else if len(left) > 0 {
+				pair.Fixture = left[0]
+			}
+			pairs = append(pairs, pair)
+		}
 	}
 	return pairs, err
 }

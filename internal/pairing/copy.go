@@ -3,6 +3,7 @@ package pairing
 import (
 	"cmp"
 	"crypto/sha256"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,10 +25,17 @@ type Copy struct {
 	// kind is the custom resource's. It stands in for a name that a template produces.
 	kind            string
 	isNameTemplated bool
+	// isFixture and series are those of the file's path.
+	isFixture bool
+	series    string
 }
 
 func copiesIn(f *source.File, parsed *manifest.File) []*Copy {
 	copies := make([]*Copy, len(parsed.Documents))
+	if len(copies) == 0 {
+		return nil
+	}
+	isFixture, series := isFixturePath(f.Path), seriesOf(f.Path)
 	for i, doc := range parsed.Documents {
 		value, _ := doc.Value(manifest.Path{"spec", "names", "kind"})
 		kind, _ := value.(string)
@@ -35,6 +43,7 @@ func copiesIn(f *source.File, parsed *manifest.File) []*Copy {
 			File: f, Index: i, Name: doc.Name,
 			size: f.Size() / int64(len(copies)), apiVersion: doc.APIVersion, digest: doc.Digest(),
 			kind: kind, isNameTemplated: strings.Contains(doc.Name, manifest.Placeholder),
+			isFixture: isFixture, series: series,
 		}
 	}
 	return copies
@@ -48,6 +57,16 @@ func (c *Copy) documentIn(parsed *manifest.File) *manifest.Document {
 	return parsed.Documents[c.Index]
 }
 
+// position is equal for two readings of one copy.
+type position struct {
+	file  *source.File
+	index int
+}
+
+func (c *Copy) position() position {
+	return position{c.File, c.Index}
+}
+
 // compareCopies orders copies, which workers collect in any order.
 func compareCopies(a, b *Copy) int {
 	return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
@@ -57,12 +76,7 @@ func compareCopies(a, b *Copy) int {
 type index struct{ byName, byKind map[string][]*Copy }
 
 func newIndex(copies []*Copy) index {
-	x := index{byName: map[string][]*Copy{}, byKind: map[string][]*Copy{}}
-	for _, c := range copies {
-		x.byName[c.Name] = append(x.byName[c.Name], c)
-		x.byKind[c.kind] = append(x.byKind[c.kind], c)
-	}
-	return x
+	return index{byName: groupBy(copies, func(c *Copy) string { return c.Name }), byKind: groupBy(copies, func(c *Copy) string { return c.kind })}
 }
 
 // copiesOf returns the copies that have c's name, or its kind where a template produces either name.
@@ -74,4 +88,18 @@ func (x index) copiesOf(c *Copy) []*Copy {
 		}
 	}
 	return copies
+}
+
+func groupBy[Key comparable](copies []*Copy, key func(*Copy) Key) map[Key][]*Copy {
+	groups := map[Key][]*Copy{}
+	for _, c := range copies {
+		groups[key(c)] = append(groups[key(c)], c)
+	}
+	return groups
+}
+
+// groupByCRD returns the groups within which index.copiesOf gives one answer, in the order of their first copies.
+func groupByCRD(copies []*Copy) [][]*Copy {
+	groups := groupBy(copies, func(c *Copy) [2]string { return [2]string{c.Name, c.kind} })
+	return slices.SortedFunc(maps.Values(groups), func(a, b []*Copy) int { return compareCopies(a[0], b[0]) })
 }

@@ -1,6 +1,8 @@
 package pairing
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,36 +13,76 @@ import (
 
 // pairUp pairs the copies of each CRD, the closest first, and returns those left on each side.
 func pairUp(before, after []*Copy) (pairs []Pair, removed, added []*Copy) {
-	type candidate struct {
-		old, new *Copy
-		distance distance
-	}
-	copies := newIndex(after)
-	var candidates []candidate
-	for _, old := range before {
-		for _, other := range copies.copiesOf(old) {
-			candidates = append(candidates, candidate{old, other, distanceBetween(old, other)})
+	removed, added = slices.Clone(before), slices.Clone(after)
+	// One round settles all, unless shortlists were needed and their copies went to others.
+	for {
+		candidates := candidatePairs(removed, added)
+		if len(candidates) == 0 {
+			return pairs, removed, added
 		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.distance.compare(b.distance) })
-
-	taken := map[*Copy]bool{}
-	for _, c := range candidates {
-		if !taken[c.old] && !taken[c.new] {
-			taken[c.old], taken[c.new] = true, true
-			pairs = append(pairs, Pair{Old: c.old, New: c.new})
+		taken := map[*Copy]bool{}
+		for _, c := range candidates {
+			if !taken[c.old] && !taken[c.new] {
+				taken[c.old], taken[c.new] = true, true
+				pairs = append(pairs, Pair{Old: c.old, New: c.new})
+			}
 		}
+		isTaken := func(c *Copy) bool { return taken[c] }
+		removed, added = slices.DeleteFunc(removed, isTaken), slices.DeleteFunc(added, isTaken)
 	}
-	isTaken := func(c *Copy) bool { return taken[c] }
-	return pairs, slices.DeleteFunc(slices.Clone(before), isTaken), slices.DeleteFunc(slices.Clone(after), isTaken)
 }
 
-// closest returns the copy that is most like c, or nil if there is none.
-func closest(c *Copy, copies []*Copy) *Copy {
-	if len(copies) == 0 {
-		return nil
+type candidate struct {
+	old, new *Copy
+	distance distance
+}
+
+// candidatePairs returns the pairs that are worth measuring, the closest first.
+func candidatePairs(before, after []*Copy) (candidates []candidate) {
+	others := newIndex(after)
+	for _, copies := range groupByCRD(before) {
+		for i, shortlist := range shortlists(copies, others.copiesOf(copies[0])) {
+			for _, other := range shortlist {
+				candidates = append(candidates, candidate{copies[i], other, distanceBetween(copies[i], other)})
+			}
+		}
 	}
-	return slices.MinFunc(copies, func(a, b *Copy) int { return distanceBetween(c, a).compare(distanceBetween(c, b)) })
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		if order := a.distance.compare(b.distance); order != 0 {
+			return order
+		}
+		return cmp.Or(compareCopies(a.old, b.old), compareCopies(a.new, b.new))
+	})
+	return candidates
+}
+
+// closest returns the one of the others that is most like c, or nil if there is none.
+func closest(c *Copy, others []*Copy) (best *Copy) {
+	var least distance
+	for _, other := range others {
+		if d := distanceBetween(c, other); best == nil || d.compare(least) < 0 {
+			best, least = other, d
+		}
+	}
+	return best
+}
+
+// closestOfEach is closest for several copies of one CRD.
+func closestOfEach(copies, others []*Copy) map[*Copy]*Copy {
+	chosen := map[*Copy]*Copy{}
+	for i, shortlist := range shortlists(copies, others) {
+		chosen[copies[i]] = closest(copies[i], shortlist)
+	}
+	return chosen
+}
+
+// closestStandIns is like closestOfEach, but a fixture can stand in only for another fixture.
+func closestStandIns(copies, others []*Copy) map[*Copy]*Copy {
+	chosen := map[*Copy]*Copy{}
+	for _, alike := range groupBy(copies, func(c *Copy) bool { return c.isFixture }) {
+		maps.Copy(chosen, closestOfEach(alike, withoutFixtures(alike[0], others)))
+	}
+	return chosen
 }
 
 // distance ranks how unlike two copies are, weightiest measure first.

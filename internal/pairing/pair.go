@@ -11,6 +11,10 @@ type Pair struct {
 	Old, New *Copy
 	// Survivor says that Old was deleted, and New is only the closest copy that is left.
 	Survivor bool
+	// NewCopy says that Old stays, and New is a further copy. With Elsewhere it is in another folder, and may be a fixture.
+	NewCopy, Elsewhere bool
+	// Fixture is why there is no new side, if Old was deleted and only copies like this one are left.
+	Fixture *Copy
 	// LeftTemplates says that Old was in a chart's templates, and no copy that replaces it is.
 	LeftTemplates bool
 	// OldProblem is why there is no old side, if the old file could not be read.
@@ -29,6 +33,11 @@ type Remnant struct {
 // Documents are those of a pair. Each is nil where the pair has no copy.
 type Documents struct {
 	Old, New *manifest.Document
+}
+
+// IsNew reports whether the old side has no copy of the CRD.
+func (p Pair) IsNew() bool {
+	return p.Old == nil && p.OldProblem == nil
 }
 
 // Latest returns the new side, or the old one of a CRD that is gone.

@@ -1,5 +1,10 @@
 // Package pairing decides which old CRD goes with which new one, and says what became of every changed file.
 //
+// Nothing passes in silence. Every CRD on either side of a changed file ends in a
+// Pair, as compared, new or deleted, or in Outcome.Unpaired. Every other changed
+// file that may hold a CRD is in Outcome as unreadable, or as skipped with a reason.
+// A fixture never stands in for a real CRD, and so cannot hide a break in it.
+//
 // Each changed file is read with its old side, the CRDs that are in both are
 // handed to the caller, and the documents are let go. What is left unpaired is
 // kept as a small Copy and read again once its partner is known. Unchanged files
@@ -27,10 +32,12 @@ type Visitor struct {
 
 // Outcome is what Match has to say besides the pairs. Its lists are in no particular order.
 type Outcome struct {
-	// Unpaired counts the CRDs of changed files that are in no pair: the
-	// untouched ones of a bundle, and those that an unreadable part may hide.
-	Unpaired   int
+	// Unpaired are the old side's CRDs that are in no pair: those of a bundle
+	// that are the same on the new side, and those that an unreadable part may hide.
+	Unpaired   []*Copy
 	Unreadable []Unreadable
+	// Patches are changed ones, and so there are none without an old side.
+	Patches []Patch
 	// Panics holds the crashes in reading a file, by its name in a report.
 	Panics  map[string]*parallel.Panic
 	Skipped []finding.Skipped
@@ -44,7 +51,7 @@ type Unreadable struct {
 	Problem manifest.Problem
 	// OnOldSide says that the part is gone, and with it perhaps a CRD.
 	OnOldSide bool
-	// Preexisting says that the change is not to blame for it.
+	// Preexisting says that the file only moved.
 	Preexisting bool
 }
 
@@ -60,7 +67,11 @@ func Match(ctx context.Context, diff *source.Diff, visitor Visitor) (Outcome, er
 	if err := m.matchWithinFiles(ctx, selection.Changes); err != nil {
 		return Outcome{}, err
 	}
-	err = m.matchAcrossFiles(ctx)
+	if err := m.matchAcrossFiles(ctx); err != nil {
+		return Outcome{}, err
+	}
+	m.outcome.Patches = changedPatches(m.outcome.Patches)
+	err = m.skipOtherExtensions(ctx)
 	return m.outcome, err
 }
 
@@ -86,7 +97,11 @@ func (m *matcher) record(update func()) {
 	update()
 }
 
-// hasContent reports whether a side has a manifest with the file's content, which shows that the file only moved.
-func hasContent(side *source.Snapshot, f *source.File) bool {
-	return slices.ContainsFunc(side.Manifests(func(string) bool { return true }), func(other *source.File) bool { return other.Hash() == f.Hash() })
+// hasMoved reports whether a file has left its path, and the other side has its content at a path of its own.
+func hasMoved(f *source.File, own, other *source.Snapshot) bool {
+	if other.Manifest(f.Path) != nil {
+		return false
+	}
+	onlyInOther := other.Manifests(func(name string) bool { return own.Manifest(name) == nil })
+	return slices.ContainsFunc(onlyInOther, func(twin *source.File) bool { return twin.Hash() == f.Hash() })
 }

@@ -48,6 +48,10 @@ func parseChange(ctx context.Context, c source.Change) (parsedChange, error) {
 		}
 		return err
 	})
+	if err == nil {
+		markPointer(parsed.before, parsed.after)
+		markPointer(parsed.after, parsed.before)
+	}
 	return parsed, err
 }
 
@@ -75,6 +79,8 @@ func (c parsedChange) departures(removed []*Copy) []departure {
 // skipReason says why something in the file that looks like a CRD is not checked, or is "".
 func (c parsedChange) skipReason() string {
 	switch {
+	case c.before.IsLFSPointer || c.after.IsLFSPointer:
+		return "a Git LFS pointer, whose content is not in the repository"
 	case hasWebhookPatch(c.before) && !hasWebhookPatch(c.after):
 		return "a patch that named a conversion webhook no longer does, and patches are not compared"
 	case len(c.after.Partials) > 0 && len(c.after.Documents) > 0:
@@ -85,7 +91,7 @@ func (c parsedChange) skipReason() string {
 		return ""
 	case c.after.Mentions:
 		return "mentions the kind, but holds no CRD"
-	case c.New.Named:
+	case c.New.Named || !source.IsManifestName(c.Path):
 		return "holds no CRD"
 	}
 	return ""

@@ -1,7 +1,6 @@
 package pairing
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -25,11 +24,17 @@ func SearchRelease(ctx context.Context, release *source.Snapshot, scope source.S
 	return Release{found}, err
 }
 
-// CopyOf returns the release's copy of a CRD, or nil if it has none. It is not known if the CRD's file cannot be read there.
-// The CRD's own file comes before a copy with the same content, since each channel has its own past.
-func (r Release) CopyOf(c *Copy) (released *Copy, known bool) {
+// CopiesOf returns the copies that may be how a CRD was released. That is the one in its own file, since each
+// channel has its own past, or else all that are no fixture. It is not known if one may be in an unreadable file.
+func (r Release) CopiesOf(c *Copy) (released []*Copy, known bool) {
 	copies := r.found.CopiesOf(c)
-	return cmp.Or(closest(c, inSameFile(c, copies)), closest(c, copies)), !r.found.Unreadable[c.File.Path]
+	if own := closest(c, inSameFile(c, copies)); own != nil {
+		return []*Copy{own}, !r.found.Unreadable[c.File.Path]
+	}
+	if released = withoutFixtures(c, copies); len(released) == 0 {
+		released = copies
+	}
+	return latestOfEachSeries(released), len(r.found.Unreadable) == 0
 }
 
 func inSameFile(c *Copy, copies []*Copy) []*Copy {

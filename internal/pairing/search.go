@@ -46,7 +46,7 @@ func Search(ctx context.Context, side *source.Snapshot, files []*source.File, na
 	}
 	var mutex sync.Mutex
 	err := parallel.Each(ctx, files, func(ctx context.Context, f *source.File) error {
-		parsed, err := parseIfItMayHold(ctx, f, names)
+		parsed, err := parseSafely(ctx, f, func(data []byte) bool { return manifest.MayHold(data, names) })
 		if err != nil {
 			return err
 		}
@@ -61,12 +61,12 @@ func Search(ctx context.Context, side *source.Snapshot, files []*source.File, na
 	return found, err
 }
 
-// parseIfItMayHold takes a file that is too large, or on which crdgate crashes, for an unreadable one.
-func parseIfItMayHold(ctx context.Context, f *source.File, names []string) (*manifest.File, error) {
+// parseSafely parses a file if its content is worth it. It takes one that is too large, or on which crdgate crashes, for an unreadable one.
+func parseSafely(ctx context.Context, f *source.File, isWorthIt func(data []byte) bool) (*manifest.File, error) {
 	parsed := &manifest.File{}
 	err := parallel.Try(func() error {
 		data, err := f.Read(ctx)
-		if err == nil && manifest.MayHold(data, names) {
+		if err == nil && isWorthIt(data) {
 			parsed = manifest.Parse(f.Name(), data)
 		}
 		return err
@@ -84,7 +84,7 @@ func (r *SearchResult) add(f *source.File, parsed *manifest.File, copies []*Copy
 			r.WebhookPatches[partial.Name] = f
 		}
 	}
-	if len(parsed.Problems) > 0 {
+	if len(parsed.Problems) > 0 || parsed.IsLFSPointer {
 		r.Unreadable[f.Path] = true
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/parallel"
 	"github.com/crdgate/crdgate/internal/source"
 )
@@ -15,22 +14,10 @@ func (m *matcher) matchWithinFiles(ctx context.Context, changes []source.Change)
 	if err := m.Prefetch(ctx, changes); err != nil {
 		return err
 	}
-	matchAll := func(batch []source.Change, mayHaveMoved func(*Copy) bool) error {
-		return parallel.Each(ctx, batch, func(ctx context.Context, c source.Change) error {
-			defer m.advance()
-			return m.matchFile(ctx, c, mayHaveMoved)
-		})
-	}
-
-	// Added files come last, when it is known which CRDs left their files. Any other is new, and is visited at once.
-	isAdded := func(c source.Change) bool { return c.Old == nil }
-	if err := matchAll(slices.DeleteFunc(slices.Clone(changes), isAdded), func(*Copy) bool { return true }); err != nil {
-		return err
-	}
-	departed := newIndex(m.departed())
-	added := slices.DeleteFunc(slices.Clone(changes), func(c source.Change) bool { return !isAdded(c) })
-	// With Paths, a CRD may also have come from a file that was not read.
-	return matchAll(added, func(c *Copy) bool { return len(departed.copiesOf(c)) > 0 || len(m.Scope.Paths) > 0 })
+	return parallel.Each(ctx, changes, func(ctx context.Context, c source.Change) error {
+		defer m.advance()
+		return m.matchFile(ctx, c)
+	})
 }
 
 func (m *matcher) advance() {
@@ -41,7 +28,7 @@ func (m *matcher) advance() {
 	})
 }
 
-func (m *matcher) matchFile(ctx context.Context, c source.Change, mayHaveMoved func(*Copy) bool) error {
+func (m *matcher) matchFile(ctx context.Context, c source.Change) error {
 	parsed, err := parseChange(ctx, c)
 	if panicked, ok := errors.AsType[*parallel.Panic](err); ok {
 		m.record(func() { m.outcome.Panics[m.New.Name(c.Path)] = panicked })
@@ -52,29 +39,41 @@ func (m *matcher) matchFile(ctx context.Context, c source.Change, mayHaveMoved f
 	}
 
 	pairs, removed, added := pairUp(parsed.oldCopies, parsed.newCopies)
-	paired := len(pairs)
 	// A bundle changes with any of its CRDs, and the untouched ones are not this change's concern.
-	pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return len(parsed.after.Documents) > 1 && p.Old.digest == p.New.digest })
-	untouched := paired - len(pairs)
-	var arrivals []*Copy
-	for _, added := range added {
-		switch {
+	var untouched, arrivals []*Copy
+	pairs = slices.DeleteFunc(pairs, func(p Pair) bool {
+		isUntouched := len(parsed.after.Documents) > 1 && p.Old.digest == p.New.digest
+		if isUntouched {
+			untouched = append(untouched, p.Old)
+		}
+		return isUntouched
+	})
+	inOwnFile := newIndex(parsed.oldCopies)
+	for _, c := range added {
+		// Of two equal names in one file the later wins on apply, whatever has moved there. Two API versions are a template's branches.
+		switch twin := closest(c, inOwnFile.copiesOf(c)); {
+		case twin != nil && twin.apiVersion == c.apiVersion:
+			pairs = append(pairs, Pair{Old: twin, New: c, NewCopy: true})
 		case parsed.isMended():
-			pairs = append(pairs, Pair{New: added, OldProblem: &parsed.before.Problems[0]})
-		case mayHaveMoved(added):
-			arrivals = append(arrivals, added)
+			pairs = append(pairs, Pair{New: c, OldProblem: &parsed.before.Problems[0]})
+		case m.Old.HasManifests():
+			arrivals = append(arrivals, c)
 		default:
-			pairs = append(pairs, Pair{New: added})
+			pairs = append(pairs, Pair{New: c})
 		}
 	}
 
+	unreadable := m.unreadable(parsed)
 	m.record(func() {
-		m.outcome.Unpaired += untouched
 		m.arrivals = append(m.arrivals, arrivals...)
 		m.departures = append(m.departures, parsed.departures(removed)...)
-		m.outcome.Unreadable = append(m.outcome.Unreadable, m.unreadable(parsed, len(removed) > 0)...)
+		m.outcome.Unpaired = append(m.outcome.Unpaired, untouched...)
+		m.outcome.Unreadable = append(m.outcome.Unreadable, unreadable...)
+		if m.HasOldSide() {
+			m.outcome.Patches = append(m.outcome.Patches, parsed.specPatches()...)
+		}
 		if reason := parsed.skipReason(); reason != "" {
-			m.outcome.Skipped = append(m.outcome.Skipped, finding.Skipped{File: parsed.name(), Reason: reason})
+			m.skip(parsed.name(), reason)
 		}
 	})
 	return parallel.Each(ctx, pairs, func(_ context.Context, p Pair) error {
@@ -84,15 +83,14 @@ func (m *matcher) matchFile(ctx context.Context, c source.Change, mayHaveMoved f
 }
 
 // unreadable returns the parts of the file that cannot be read.
-func (m *matcher) unreadable(c parsedChange, lostCRDs bool) (parts []Unreadable) {
+func (m *matcher) unreadable(c parsedChange) (parts []Unreadable) {
 	holdsNothing := len(c.after.Documents) == 0 && len(c.after.Problems) == 0
-	if c.isMended() && holdsNothing && !hasContent(m.New, c.Old) {
+	if c.isMended() && holdsNothing && !hasMoved(c.Old, m.Old, m.New) {
 		return []Unreadable{{File: c.Old.Name(), Problem: c.before.Problems[0], OnOldSide: true}}
 	}
+	onlyMoved := len(c.after.Problems) > 0 && hasMoved(c.New, m.New, m.Old)
 	for _, problem := range c.after.Problems {
-		isMoved := c.Old == nil && hasContent(m.Old, c.New)
-		isNoWorse := !lostCRDs && len(c.before.Problems) >= len(c.after.Problems)
-		parts = append(parts, Unreadable{File: c.New.Name(), Problem: problem, Preexisting: isMoved || isNoWorse})
+		parts = append(parts, Unreadable{File: c.New.Name(), Problem: problem, Preexisting: onlyMoved})
 	}
 	return parts
 }

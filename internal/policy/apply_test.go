@@ -133,16 +133,16 @@ func TestFromChange(t *testing.T) {
 		note       string
 	}{
 		"no file":                    {absent, absent, finding.Fail, ""},
-		"a change cannot disarm":     {source(""), source(disarmed), finding.Fail, "edits the configuration"},
-		"the first file serves":      {absent, source(disarmed), finding.Pass, "adds the configuration"},
-		"a deleted file still holds": {source(disarmed), absent, finding.Pass, "deletes the configuration"},
-		"a mended file serves":       {source("rulez:"), source(disarmed), finding.Pass, "the base's is invalid"},
-		"line ends are no edit":      {source(disarmed), source(strings.ReplaceAll(disarmed, "\n", "\r\n")), finding.Pass, ""},
-		"a new entry counts":         {source(""), source(accept), finding.Pass, "edits the configuration"},
-		"an old entry is spent":      {source(accept), source(accept), finding.Fail, ":2 does not count"},
-		"even when laid out anew":    {source(accept), source("accept:\n- reason: |\n    first\n    break\n  crd: backups.example.com"), finding.Fail, "does not count"},
-		"even in an invalid base":    {source(accept + "rulez:"), source(accept), finding.Fail, "does not count"},
-		"a new reason is new":        {source(accept), source(accept + "- {crd: backups.example.com, reason: second}"), finding.Pass, "edits"},
+		"a change cannot disarm":     {sourceOf(""), sourceOf(disarmed), finding.Fail, "edits the configuration"},
+		"the first file serves":      {absent, sourceOf(disarmed), finding.Pass, "adds the configuration"},
+		"a deleted file still holds": {sourceOf(disarmed), absent, finding.Pass, "deletes the configuration"},
+		"a mended file serves":       {sourceOf("rulez:"), sourceOf(disarmed), finding.Pass, "the base's is invalid"},
+		"line ends are no edit":      {sourceOf(disarmed), sourceOf(strings.ReplaceAll(disarmed, "\n", "\r\n")), finding.Pass, ""},
+		"a new entry counts":         {sourceOf(""), sourceOf(accept), finding.Pass, "edits the configuration"},
+		"an old entry is spent":      {sourceOf(accept), sourceOf(accept), finding.Fail, ":2 does not count"},
+		"even when laid out anew":    {sourceOf(accept), sourceOf("accept:\n- reason: |\n    first\n    break\n  crd: backups.example.com"), finding.Fail, "does not count"},
+		"even in an invalid base":    {sourceOf(accept + "rulez:"), sourceOf(accept), finding.Fail, "does not count"},
+		"a new reason is new":        {sourceOf(accept), sourceOf(accept + "- {crd: backups.example.com, reason: second}"), finding.Pass, "edits"},
 	} {
 		policy, err := FromChange(test.base, test.base, test.head)
 		if err != nil {
@@ -154,7 +154,7 @@ func TestFromChange(t *testing.T) {
 			t.Errorf("%s: got %+v", name, result)
 		}
 	}
-	if _, err := FromChange(source(""), source(""), source("rulez:")); err == nil {
+	if _, err := FromChange(sourceOf(""), sourceOf(""), sourceOf("rulez:")); err == nil {
 		t.Error("the head's file was not validated")
 	}
 }
@@ -175,7 +175,7 @@ func TestFromChangeAfterTheBaseMovedOn(t *testing.T) {
 		"a base that broke blocks no branch":    {disarmed, "rulez:", disarmed, finding.Pass},
 		"nor does a fault that the base mended": {"rulez:", disarmed, "rulez:", finding.Pass},
 	} {
-		policy, err := FromChange(source(test.start), source(test.base), source(test.head))
+		policy, err := FromChange(sourceOf(test.start), sourceOf(test.base), sourceOf(test.head))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

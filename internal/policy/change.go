@@ -60,5 +60,5 @@ func changeNote(base, head Source, baseValid bool) string {
 // sameFile ignores line ends, which git may convert on checkout.
 func sameFile(a, b Source) bool {
 	text := func(s Source) string { return strings.ReplaceAll(string(s.Data), "\r", "") }
-	return (a.Data == nil) == (b.Data == nil) && text(a) == text(b)
+	return (a.Data == nil) == (b.Data == nil) && (a.fault == nil) == (b.fault == nil) && text(a) == text(b)
 }

@@ -38,16 +38,26 @@ func Load(named string, read ReadFile) (*Policy, error) {
 	if named != "" && source.Data == nil {
 		return nil, missing(named)
 	}
-	return Single(source)
+	policy, err := Single(source)
+	if err == nil {
+		policy.IgnoreUnusedEntries = true
+	}
+	return policy, err
 }
 
-// LoadChange is like Load for a change. It reads the three sides that FromChange takes.
-func LoadChange(named string, start, base, head ReadFile) (*Policy, error) {
+// LoadChange is like Load for a change. It reads the three sides that FromChange takes, and checks the include list of each.
+func LoadChange(named string, start, base, head ReadFile, exists Exists) (*Policy, error) {
 	var sources [3]Source
 	for i, read := range []ReadFile{start, base, head} {
 		var err error
 		if sources[i], err = find(named, read); err != nil {
 			return nil, err
+		}
+		// Even an invalid file yields its include list. FromChange reports the other faults.
+		if parsed, _ := parse(sources[i]); sources[i].fault == nil {
+			if sources[i].fault, err = parsed.includeFault(exists); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if named != "" && sources[1].Data == nil && sources[2].Data == nil {
@@ -62,7 +72,17 @@ func LoadChange(named string, start, base, head ReadFile) (*Policy, error) {
 
 func find(named string, read ReadFile) (source Source, err error) {
 	source.Name = cmp.Or(named, DefaultFile)
-	source.Data, err = read(source.Name)
+	if source.Data, err = read(source.Name); err != nil || named != "" {
+		return source, err
+	}
+	other, err := read(otherDefaultFile)
+	switch {
+	case other == nil:
+	case source.Data == nil:
+		source = Source{Name: otherDefaultFile, Data: other}
+	default:
+		source.fault = fmt.Errorf("there is both a %s and a %s: keep one", DefaultFile, otherDefaultFile)
+	}
 	return source, err
 }
 

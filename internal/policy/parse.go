@@ -52,7 +52,7 @@ func parse(source Source) (*Policy, error) {
 			e.source = strings.TrimSuffix(lines[e.line-1], "\r")
 		}
 	}
-	return policy, errors.Join(r.faults...)
+	return policy, errors.Join(append(r.faults, source.fault)...)
 }
 
 func (r *reader) settings(root *yaml.Node, p *Policy) {
@@ -62,7 +62,7 @@ func (r *reader) settings(root *yaml.Node, p *Policy) {
 		"conversion-webhooks": func(n *yaml.Node) { p.webhooks = each(n, r.glob) },
 		"exclude":             func(n *yaml.Node) { p.exclude = each(n, r.fileGlob) },
 		"fail-on":             func(n *yaml.Node) { p.FailOn = parsed(r, n, ParseFailOn) },
-		"include":             func(n *yaml.Node) { p.include = each(n, r.fileGlob) },
+		"include":             func(n *yaml.Node) { p.include, p.includeLine = each(n, r.fileGlob), n.Line },
 		"kubernetes-version":  func(n *yaml.Node) { p.Oldest = parsed(r, n, apiserver.ParseRelease) },
 		"overrides":           func(n *yaml.Node) { narrowed = each(n, r.override) },
 		"released":            func(n *yaml.Node) { p.Released = string(r.glob(n)) },

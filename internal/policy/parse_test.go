@@ -8,13 +8,13 @@ import (
 	"unicode/utf16"
 )
 
-func source(text string) Source {
+func sourceOf(text string) Source {
 	return Source{Name: DefaultFile, Data: []byte(text)}
 }
 
 func single(t *testing.T, text string) *Policy {
 	t.Helper()
-	policy, err := Single(source(text))
+	policy, err := Single(sourceOf(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"include: a\n  b: c":                                `: yaml: line 2`,
 		"a: 1\nb: 2":                                        `:2: unknown key "b"`,
 	} {
-		if _, err := Single(source(text)); err == nil || !strings.Contains(err.Error(), DefaultFile+want) {
+		if _, err := Single(sourceOf(text)); err == nil || !strings.Contains(err.Error(), DefaultFile+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestLastRelease(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("accept:\n- {crd: a, path: .b, reason: c}\nrules: &r {field-removed: off}\noverrides: [*r]")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := Single(source(text)); err != nil && !strings.HasPrefix(err.Error(), DefaultFile) {
+		if _, err := Single(sourceOf(text)); err != nil && !strings.HasPrefix(err.Error(), DefaultFile) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})

@@ -2,19 +2,23 @@
 package policy
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 )
 
-// DefaultFile is where the configuration is looked for.
-const DefaultFile = ".crdgate.yaml"
+// The configuration is looked for under these names.
+const (
+	DefaultFile      = ".crdgate.yaml"
+	otherDefaultFile = ".crdgate.yml"
+)
 
 // Source is a configuration file. Its Data is nil if there is no such file.
 type Source struct {
 	Name string
 	Data []byte
+	// fault makes the configuration invalid, whatever Data says.
+	fault error
 }
 
 // Policy is the configuration in force for one run. The zero Policy is the default one.
@@ -26,12 +30,13 @@ type Policy struct {
 	Released string
 	// AcceptAllBreaking is the reason for which every breaking finding is accepted, or empty.
 	AcceptAllBreaking string
-	// IgnoreUnusedEntries is for runs that could not have used them, having no old side.
+	// IgnoreUnusedEntries is for runs without a base, which cannot tell a new accept entry from a merged one.
 	IgnoreUnusedEntries bool
 	// Aliases gives a file's other names, for runs whose paths do not start where the globs do. It may be nil.
 	Aliases func(file string) []string
 
 	include, exclude []glob
+	includeLine      int
 	webhooks         []glob
 	// overrides apply in order, each to the severity that the one before left.
 	overrides []override
@@ -49,32 +54,6 @@ func Single(source Source) (*Policy, error) {
 		return nil, err
 	}
 	return policy, nil
-}
-
-// Includes reports whether the file at a slash-separated path is to be checked.
-// The include list does not reach a file outside the repository, such as a pipe.
-func (p *Policy) Includes(path string) bool {
-	names := p.names(path)
-	covers := func(g glob) bool { return slices.ContainsFunc(names, g.covers) }
-	included := len(p.include) == 0 || slices.ContainsFunc(p.include, covers) || !slices.ContainsFunc(names, filepath.IsLocal)
-	return included && !slices.ContainsFunc(p.exclude, covers)
-}
-
-// IdleIncludes returns the globs of the include list that match none of the files.
-func (p *Policy) IdleIncludes(files []string) (idle []string) {
-	for _, g := range p.include {
-		if !slices.ContainsFunc(files, func(file string) bool { return slices.ContainsFunc(p.names(file), g.covers) }) {
-			idle = append(idle, string(g))
-		}
-	}
-	return idle
-}
-
-func (p *Policy) names(file string) []string {
-	if p.Aliases == nil {
-		return []string{file}
-	}
-	return append(p.Aliases(file), file)
 }
 
 // HasWebhook reports whether the configuration says that a CRD is installed with a conversion webhook.

@@ -43,7 +43,7 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 			t.Fatal(err)
 		}
-		_, parseErr := Single(source(text))
+		_, parseErr := Single(sourceOf(text))
 		if schemaErr := schema.Validate(document); (parseErr == nil) != want || (schemaErr == nil) != want {
 			t.Errorf("%s\nparser: %v\nschema: %v", text, parseErr, schemaErr)
 		}

@@ -31,22 +31,17 @@ func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
 	switch {
 	case f.Unreleased != "":
 		return severity.AtMost(finding.Notice)
-	case f.Preexisting:
+	case f.Preexisting || f.OldSideUnreadable || f.MayBeFixture:
 		return severity.AtMost(finding.Warning)
 	}
 	return severity
 }
 
-// defaultSeverity is the rule's, less what the stages recorded in the finding's favour.
 func defaultSeverity(f *finding.Finding) finding.Severity {
-	severity := finding.Error
 	if rule, ok := rules.Lookup(f.Rule); ok {
-		severity = rule.Severity
+		return rule.Severity
 	}
-	if f.OldSideUnreadable {
-		return severity.AtMost(finding.Warning)
-	}
-	return severity
+	return finding.Error
 }
 
 // mayRaise keeps "alpha versions are warnings" from turning notices into

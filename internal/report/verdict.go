@@ -38,6 +38,7 @@ func tally(result *finding.Result, groups []Group) string {
 		waived = "fail-on is never"
 	}
 	return join("; ", found, waived, join(", ",
+		unlessZero(result.NewCRDs, "new and so not compared"),
 		unlessZero(countGroups(groups, isUndecided), "undecided"),
 		unlessZero(countGroups(groups, isUnchecked), "unchecked"),
 		unlessZero(len(Fold(result.Accepted)), "accepted"),

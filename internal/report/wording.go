@@ -62,6 +62,8 @@ func leniency(f *finding.Finding) string {
 		return "no break against " + f.Unreleased + ", the last release"
 	case f.Preexisting:
 		return "already so before this change"
+	case f.MayBeFixture:
+		return "at most a warning, since a copy may be a fixture"
 	}
 	return ""
 }

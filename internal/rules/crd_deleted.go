@@ -10,9 +10,17 @@ var crdDeleted = &Rule{
 	Summary: "A CRD is deleted, and no copy of it is left.",
 	Impact:  "tools that prune delete it from clusters, and all its objects with it",
 	Help:    "keep the CRD until its users have migrated",
-	Details: "A CRD that moves to another file, or still has a whole copy that is not excluded, is compared with that instead.",
+	Details: "A CRD that moves to another file, or still has a whole copy that is not excluded, is compared with that instead. " +
+		"If the only copies left are in folders of tests, docs or examples, the deletion is a warning.",
 }
 
 func deleted(doc *manifest.Document) finding.Finding {
 	return crdDeleted.aboutCRD(doc, nil, "the CRD is deleted")
+}
+
+// DeletedButForFixture returns the finding for a CRD of which only copies for tests or readers are left, one of them in the named file.
+func DeletedButForFixture(doc *manifest.Document, fixture string) finding.Finding {
+	found := crdDeleted.aboutCRD(doc, nil, "the CRD is deleted, and what is left of it is in tests, docs or examples, such as "+fixture)
+	found.MayBeFixture = true
+	return found
 }

@@ -10,8 +10,9 @@ var FileUnreadable = &Rule{
 	Name: "file-unreadable", Category: finding.Unchecked, Severity: finding.Error,
 	Summary: "A file that claims to hold a CRD cannot be read.",
 	Impact:  "a break in it would go unnoticed",
-	Help:    "mend the file, or exclude it in .crdgate.yaml if it is not meant to be applied",
-	Details: "The usual causes are broken YAML and conflict markers. The other files are still checked.",
+	Help:    "mend the file; if it is not meant to be applied, list it under exclude in the configuration, or add an accept entry with this rule and the file",
+	Details: "The usual causes are broken YAML and conflict markers. The other files are still checked. " +
+		"It is an error even if the file was unreadable before, since the change to it was not compared. A file that only moves is a warning.",
 }
 
 // Unreadable returns the finding for a part of a new file that cannot be read.

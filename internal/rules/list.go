@@ -62,6 +62,7 @@ var all = []*Rule{
 	CheckFailed,
 	OldSideUnreadable,
 	schemaTemplated,
+	patchUnchecked,
 }
 
 // All returns every rule, grouped by category.

@@ -24,10 +24,10 @@ type Side struct {
 func OpenDiff(ctx context.Context, before, after Side, scope Scope) (*Diff, error) {
 	d := &Diff{Scope: scope}
 	err := parallel.Both(func() (err error) {
-		d.Old, err = Open(ctx, before.Tree, "the old side", before.Naming)
+		d.Old, err = scope.Open(ctx, before, "the old side")
 		return err
 	}, func() (err error) {
-		d.New, err = Open(ctx, after.Tree, "the new side", after.Naming)
+		d.New, err = scope.Open(ctx, after, "the new side")
 		return err
 	})
 	if err != nil {
@@ -35,6 +35,21 @@ func OpenDiff(ctx context.Context, before, after Side, scope Scope) (*Diff, erro
 	}
 	d.Old.targets = d.New.targets
 	return d, nil
+}
+
+// HasOldSide is false when files are checked as they are. An old side without files is still one.
+func (d *Diff) HasOldSide() bool {
+	return d.Old.tree != nil
+}
+
+// Admitted returns the manifests of one side whose CRDs are real, changed or not.
+func (d *Diff) Admitted(side *Snapshot) []*File {
+	return side.Manifests(func(path string) bool { return d.admits(path, side.Manifest(path)) })
+}
+
+// admits also takes a file that is a whole side of `diff`, which need not be in the repository that the configuration describes.
+func (d *Diff) admits(path string, f *File) bool {
+	return f != nil && (f.Named && d.HasOldSide() || d.Scope.Admits(path))
 }
 
 // Change is a path whose content differs. Either side may be nil.

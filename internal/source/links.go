@@ -72,8 +72,8 @@ func (s *Snapshot) FollowLinks(ctx context.Context) error {
 		case errors.Is(err, ErrLinkLoop):
 		case err != nil:
 			return err
-		case s.manifests[target] != nil && IsManifestName(link):
-			linked[link] = s.manifests[target]
+		case s.isRegular(target) && s.isCalledLikeManifest(link):
+			linked[link] = s.File(target)
 		case target != "" && target != ".":
 			for _, f := range s.Below(target) {
 				if s.manifests[f.Path] != nil {
@@ -85,6 +85,20 @@ func (s *Snapshot) FollowLinks(ctx context.Context) error {
 	maps.Copy(s.manifests, linked)
 	s.linksFollowed = true
 	return nil
+}
+
+func (s *Snapshot) isRegular(path string) bool {
+	return s.File(path) != nil && s.File(path).Kind == Regular
+}
+
+func (s *Snapshot) isCalledLikeManifest(path string) bool {
+	return IsManifestName(path) || s.isNamed != nil && s.isNamed(path)
+}
+
+// leadsNowhere reports whether a symlink that has been followed ends at no file or folder of the tree.
+func (s *Snapshot) leadsNowhere(ctx context.Context, link string) bool {
+	target, err := s.Resolve(ctx, link)
+	return err != nil || target == "" || !s.isRegular(target) && len(s.Below(target)) == 0
 }
 
 // hasOwnManifest reports whether a manifest is at the path itself, and not behind a symlink.

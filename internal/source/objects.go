@@ -20,8 +20,6 @@ func newObjectStore(dir string) *objectStore {
 	return &objectStore{sizes: catFile{dir: dir, mode: "--batch-check"}, contents: catFile{dir: dir, mode: "--batch"}}
 }
 
-func (o *objectStore) Prefetch(context.Context, []Entry) error { return nil }
-
 func (o *objectStore) Size(ctx context.Context, entry Entry) (size int64, err error) {
 	err = o.sizes.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
 		size, err = readBlobSize(answers)

@@ -7,17 +7,16 @@ import (
 
 // Revision returns the files of a commit or a tag.
 func (r *Repository) Revision(name string) Tree {
-	return revision{objectStore: r.objects, repository: r, name: name}
+	return revision{objectStore: r.objects, partialFetcher: &partialFetcher{repository: r, revision: name}}
 }
 
 type revision struct {
 	*objectStore
-	repository *Repository
-	name       string
+	*partialFetcher
 }
 
 func (r revision) List(ctx context.Context) ([]Entry, error) {
-	records, err := r.repository.records(ctx, "ls-tree", "-r", "-z", "--end-of-options", r.name)
+	records, err := r.repository.records(ctx, "ls-tree", "-r", "-z", "--end-of-options", r.revision)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,12 @@ var defaultExcludes = []string{"testdata", "vendor", "node_modules"}
 type Filter interface {
 	// Includes reports whether the file at a path is to be checked.
 	Includes(path string) bool
+	// IncludesBelow reports whether files below a folder may be.
+	IncludesBelow(folder string) bool
+	// IncludeNamesFile reports whether the include list names the file itself, as NamesFile defines it.
+	IncludeNamesFile(path string) bool
+	// IncludeNamesFolder reports whether a glob of the include list covers the file and spells out a folder's name.
+	IncludeNamesFolder(path, folder string) bool
 	// IdleIncludes returns the globs of the include list that match none of the files.
 	IdleIncludes(files []string) []string
 }
@@ -23,8 +30,27 @@ type Scope struct {
 	Filter Filter
 	// Paths limits the check to these files, folders and globs. They are clean, as by path.Clean.
 	Paths []string
-	// DefaultExcludes leaves out testdata, vendor and node_modules folders, unless Paths names them.
+	// DefaultExcludes leaves out testdata, vendor and node_modules folders, unless Paths or the include list names them.
 	DefaultExcludes bool
+}
+
+// Open is like the function Open, but also takes for a manifest each file that Paths or the include list names.
+func (s Scope) Open(ctx context.Context, side Side, label string) (*Snapshot, error) {
+	snapshot, err := Open(ctx, side.Tree, label, side.Naming)
+	if err != nil || s.Filter == nil {
+		return snapshot, err
+	}
+	for _, f := range snapshot.files {
+		if f.Kind == Regular && snapshot.manifests[f.Path] == nil && s.namesFile(f.Path) {
+			snapshot.manifests[f.Path] = f
+		}
+	}
+	snapshot.isNamed = s.namesFile
+	return snapshot, nil
+}
+
+func (s Scope) namesFile(name string) bool {
+	return slices.ContainsFunc(s.Paths, func(given string) bool { return NamesFile(given, name) }) || s.Filter.IncludeNamesFile(name)
 }
 
 // Selects reports whether a change to the file is checked.
@@ -42,14 +68,21 @@ func (s Scope) IsAskedFor(name string) bool {
 	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(given string) bool { return Covers(given, name) })
 }
 
+// reachesInto reports whether files below a folder may be checked.
+func (s Scope) reachesInto(folder string) bool {
+	isBelow := func(given string) bool { return strings.HasPrefix(given, folder+"/") }
+	isAskedFor := s.IsAskedFor(folder) || slices.ContainsFunc(s.Paths, isBelow)
+	return isAskedFor && s.Filter.IncludesBelow(folder)
+}
+
 // excludedFolder returns the name of the folder for which a file is left out by default, or "".
 func (s Scope) excludedFolder(name string) string {
 	if !s.DefaultExcludes {
 		return ""
 	}
 	for _, folder := range defaultExcludes {
-		isNamed := func(given string) bool { return Covers(given, name) && HasSegment(given, folder) }
-		if HasSegment(path.Dir(name), folder) && !slices.ContainsFunc(s.Paths, isNamed) {
+		isNamed := func(given string) bool { return Covers(given, name) && SpellsOut(given, folder) }
+		if HasSegment(path.Dir(name), folder) && !slices.ContainsFunc(s.Paths, isNamed) && !s.Filter.IncludeNamesFolder(name, folder) {
 			return folder
 		}
 	}
@@ -60,6 +93,16 @@ func (s Scope) excludedFolder(name string) string {
 func Covers(given, name string) bool {
 	return given == "." || given == name || strings.HasPrefix(name, given+"/") ||
 		doublestar.MatchUnvalidated(given, name) || doublestar.MatchUnvalidated(given+"/**", name)
+}
+
+// NamesFile reports whether a path or a glob names the file itself and says how its name ends, as *.crd does and crds/* does not.
+func NamesFile(given, name string) bool {
+	return given == name || !strings.HasSuffix(given, "*") && doublestar.MatchUnvalidated(given, name)
+}
+
+// SpellsOut reports whether a path or a glob has a folder's name, even as one choice of several.
+func SpellsOut(given, folder string) bool {
+	return slices.Contains(strings.FieldsFunc(given, func(r rune) bool { return strings.ContainsRune("/{},", r) }), folder)
 }
 
 // HasSegment reports whether one of a path's parts is the given one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
@@ -26,8 +27,9 @@ func (d *Diff) SelectManifests(ctx context.Context) (Selection, error) {
 				return selection, err
 			}
 		}
-		selection.Skipped = d.deadLinks()
+		selection.Skipped = d.deadLinks(ctx)
 	}
+	selection.Skipped = append(selection.Skipped, d.changedSubmodules()...)
 	selection.Notes = d.idleGlobs()
 	var leftOut []Change
 	// Several links may lead to one file, whose own path may be left out.
@@ -36,7 +38,7 @@ func (d *Diff) SelectManifests(ctx context.Context) (Selection, error) {
 		c = d.dropSymlinkDuplicates(c)
 		switch {
 		case c.Old == nil && c.New == nil || !d.Scope.IsAskedFor(c.Path) || taken[c.files()]:
-		case d.Scope.Admits(c.Path) || c.isOfTwoNamedFiles():
+		case d.admits(c.Path, c.Old) || d.admits(c.Path, c.New):
 			selection.Changes, taken[c.files()] = append(selection.Changes, c), true
 		default:
 			leftOut = append(leftOut, c)
@@ -49,14 +51,14 @@ func (d *Diff) SelectManifests(ctx context.Context) (Selection, error) {
 // changedManifests is sorted. A file that the user named always counts as changed.
 func (d *Diff) changedManifests() []Change {
 	var changes []Change
-	for path, after := range d.New.manifests {
-		if before := d.Old.manifests[path]; after.Named || !isSame(before, after) {
-			changes = append(changes, Change{Path: path, Old: before, New: after})
+	for name, after := range d.New.manifests {
+		if before := d.Old.manifests[name]; after.Named || !isSame(before, after) {
+			changes = append(changes, Change{Path: name, Old: before, New: after})
 		}
 	}
-	for path, before := range d.Old.manifests {
-		if d.New.manifests[path] == nil {
-			changes = append(changes, Change{Path: path, Old: before})
+	for name, before := range d.Old.manifests {
+		if d.New.manifests[name] == nil {
+			changes = append(changes, Change{Path: name, Old: before})
 		}
 	}
 	return sortChanges(changes)
@@ -66,14 +68,14 @@ func (c Change) files() [2]*File {
 	return [2]*File{c.Old, c.New}
 }
 
-// isOfTwoNamedFiles recognises `diff OLD NEW`, whose paths need not be in the repository that the configuration describes.
-func (c Change) isOfTwoNamedFiles() bool {
-	return c.Old != nil && c.Old.Named
-}
-
 // linksMatter reports whether following symlinks could show a change that would otherwise go unchecked.
 func (d *Diff) linksMatter() bool {
 	if !maps.EqualFunc(d.Old.links, d.New.links, isSame) {
+		return true
+	}
+	// A link may be the only name by which its target is a manifest.
+	if slices.ContainsFunc(slices.Collect(maps.Keys(d.New.links)), d.New.isCalledLikeManifest) &&
+		len(d.Changes(func(name string) bool { return d.New.manifests[name] == nil })) > 0 {
 		return true
 	}
 	return len(d.New.links) > 0 && slices.ContainsFunc(d.changedManifests(), func(c Change) bool { return !d.Scope.Selects(c.Path) })
@@ -82,7 +84,9 @@ func (d *Diff) linksMatter() bool {
 // dropSymlinkDuplicates drops the sides of a change that only repeat, through
 // a symlink, what is checked under the file's own path.
 func (d *Diff) dropSymlinkDuplicates(c Change) Change {
-	isDuplicate := func(f *File) bool { return f != nil && f.Path != c.Path && d.Scope.Selects(f.Path) }
+	isDuplicate := func(f *File) bool {
+		return f != nil && f.Path != c.Path && f.snapshot.hasOwnManifest(f.Path) && d.Scope.Selects(f.Path)
+	}
 	if isDuplicate(c.New) && (c.Old == nil || c.Old.Path == c.New.Path || d.looksMoved(c.Old, c.New)) {
 		c.New = nil
 	}
@@ -96,12 +100,28 @@ func (d *Diff) looksMoved(from, to *File) bool {
 	return !d.New.hasOwnManifest(from.Path) && !d.Old.hasOwnManifest(to.Path)
 }
 
-// deadLinks returns the changed symlinks that are called like a manifest and lead to none.
-func (d *Diff) deadLinks() (skipped []finding.Skipped) {
+// deadLinks returns the changed symlinks that are called like a manifest or a folder, and cannot be followed.
+func (d *Diff) deadLinks(ctx context.Context) (skipped []finding.Skipped) {
 	for name, link := range d.New.links {
-		if !isSame(d.Old.links[name], link) && d.New.manifests[name] == nil && IsManifestName(name) && d.Scope.Selects(name) {
+		mayHoldCRDs := d.New.isCalledLikeManifest(name) || path.Ext(name) == ""
+		if mayHoldCRDs && !isSame(d.Old.links[name], link) && d.Scope.Selects(name) && d.New.leadsNowhere(ctx, name) {
 			skipped = append(skipped, finding.Skipped{File: link.Name(), Reason: "a symlink that leads to no manifest inside the tree"})
 		}
+	}
+	return skipped
+}
+
+// changedSubmodules returns those that are added, deleted or at another commit.
+func (d *Diff) changedSubmodules() (skipped []finding.Skipped) {
+	isSubmodule := func(f *File) bool { return f != nil && f.Kind == Submodule }
+	submodules := map[string]bool{}
+	for _, f := range slices.Concat(d.Old.files, d.New.files) {
+		if isSubmodule(f) && d.Scope.reachesInto(f.Path) {
+			submodules[f.Path] = true
+		}
+	}
+	for _, c := range d.Changes(func(name string) bool { return submodules[name] }) {
+		skipped = append(skipped, finding.Skipped{File: d.New.Name(c.Path), Reason: "a submodule, whose files are not read"})
 	}
 	return skipped
 }

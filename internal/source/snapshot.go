@@ -31,6 +31,8 @@ type Snapshot struct {
 	manifests     map[string]*File
 	links         map[string]*File
 	linksFollowed bool
+	// isNamed reports whether the user named a path that has no manifest's extension. It may be nil.
+	isNamed func(path string) bool
 	// targets holds the target names of the symlinks that were read, by hash. The two sides of a Diff share it.
 	targets *sync.Map
 }
@@ -93,6 +95,11 @@ func (s *Snapshot) search(path string) (int, bool) {
 // Manifest returns the file at a path if it may hold a CRD, or else nil.
 func (s *Snapshot) Manifest(path string) *File {
 	return s.manifests[path]
+}
+
+// HasManifests reports whether any file may hold a CRD.
+func (s *Snapshot) HasManifests() bool {
+	return len(s.manifests) > 0
 }
 
 // Manifests returns the files that may hold a CRD and have a path for which keep is true, each once, sorted.

@@ -10,6 +10,8 @@ import (
 type Tags interface {
 	// Names returns the names of all tags.
 	Names(ctx context.Context) ([]string, error)
+	// BaseIsDefaultBranch reports whether the change is known to go into the default branch.
+	BaseIsDefaultBranch(ctx context.Context) bool
 	// FirstReachable returns the first of the given tags that the base can reach, or "".
 	FirstReachable(ctx context.Context, names []string) (string, error)
 	// Tree returns the files of a tag.
@@ -28,6 +30,26 @@ type cloneTags struct {
 
 func (t cloneTags) Names(ctx context.Context) ([]string, error) {
 	return t.list(ctx)
+}
+
+// BaseIsDefaultBranch goes by a branch's name, since a release branch that was just cut has only
+// commits of the default branch. A base such as HEAD~ has none, and counts if it is such a commit.
+func (t cloneTags) BaseIsDefaultBranch(ctx context.Context) bool {
+	r := t.repository
+	remoteBranch, err := r.DefaultBase(ctx)
+	if err != nil {
+		return false
+	}
+	name := strings.TrimPrefix(remoteBranch, r.remote(ctx)+"/")
+	ref, _ := r.line(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", t.base)
+	if strings.HasPrefix(ref, "refs/") {
+		_, onRemote, _ := strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/")
+		return ref == "refs/heads/"+name || strings.HasPrefix(ref, "refs/remotes/") && onRemote == name
+	}
+	return slices.ContainsFunc([]string{remoteBranch, name}, func(branch string) bool {
+		_, err := r.line(ctx, "merge-base", "--is-ancestor", "--end-of-options", t.base, branch)
+		return err == nil
+	})
 }
 
 func (t cloneTags) FirstReachable(ctx context.Context, names []string) (string, error) {

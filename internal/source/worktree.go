@@ -14,13 +14,13 @@ import (
 
 // WorkTree returns the files as they are now: committed or not, but not those that git ignores.
 func (r *Repository) WorkTree() Tree {
-	return workTree{repository: r}
+	return workTree{&partialFetcher{repository: r, revision: "HEAD"}}
 }
 
 // workTree takes unmodified files from git's index. That spares hashing them,
 // and hides what a checkout does: converted line ends and sparse folders.
 type workTree struct {
-	repository *Repository
+	*partialFetcher
 }
 
 func (w workTree) List(ctx context.Context) ([]Entry, error) {
@@ -71,10 +71,6 @@ func (w workTree) isBehindSymlink(name string) bool {
 		}
 	}
 	return false
-}
-
-func (w workTree) Prefetch(ctx context.Context, entries []Entry) error {
-	return w.repository.objects.Prefetch(ctx, slices.DeleteFunc(slices.Clone(entries), isOnDisk))
 }
 
 func (w workTree) Size(ctx context.Context, entry Entry) (int64, error) {

@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+var patchUnchecked = &Rule{
+	Name: "patch-unchecked", Category: finding.Unchecked, Severity: finding.Warning,
+	Summary: "A patch that alters a CRD's spec is added, edited or deleted.",
+	Impact:  "crdgate does not apply patches, so a break in the patched CRD would go unnoticed",
+	Help:    "build both sides and compare the output, with `crdgate diff` or the action's old and new inputs",
+	Details: "This covers merge patches, JSON patches, and both in the text of a kustomization. " +
+		"A patch that only moves, or that alters nothing but `metadata` and `spec.conversion`, is no finding.",
+}
+
+// PatchChanged returns the finding for a patch that is new or edited.
+func PatchChanged(file string, patch manifest.SpecPatch) finding.Finding {
+	found := patchUnchecked.finding("a changed patch alters the CRD's spec, and the result was not checked")
+	found.CRD, found.New = patch.Name, finding.Location{File: file, Line: patch.Line, Text: patch.Source}
+	return found
+}
+
+// PatchDeleted returns the finding for a patch that only the old side has.
+func PatchDeleted(oldFile string, patch manifest.SpecPatch) finding.Finding {
+	found := patchUnchecked.finding("a deleted patch altered the CRD's spec, and the result without it was not checked")
+	found.CRD, found.Old = patch.Name, finding.Location{File: oldFile, Line: patch.Line, Text: patch.Source}
+	return found
+}
