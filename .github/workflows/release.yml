@@ -23,6 +23,8 @@ jobs:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
+          # This token pushes the tags. GitHub may refuse the workflow's own if a workflow file has changed.
+          token: ${{ secrets.RELEASE_TOKEN || github.token }}
       - run: .ci/release/check-version "$VERSION"
       - uses: actions/setup-go@v6
         with:
