@@ -24,7 +24,8 @@ type Fork struct {
 func (c *Client) Fork(ctx context.Context, base, head string) (Fork, error) {
 	op := operation{doing: fmt.Sprintf("find the merge base of %s and %s", base, head), permission: readContents}
 	fork, err := call(ctx, c, op, func(ctx context.Context, api *gh.Client) (Fork, *gh.Response, error) {
-		comparison, response, err := api.Repositories.CompareCommits(ctx, c.owner, c.name, base, head, &gh.ListOptions{PerPage: 1})
+		// Every page has the merge base. Only the first has the diff, which GitHub may fail to make for a large change.
+		comparison, response, err := api.Repositories.CompareCommits(ctx, c.owner, c.name, base, head, &gh.ListOptions{Page: 2, PerPage: 1})
 		fork := Fork{BaseTip: comparison.GetBaseCommit().GetSHA(), MergeBase: comparison.GetMergeBaseCommit().GetSHA()}
 		if err == nil && fork.MergeBase == "" {
 			err = errGarbled

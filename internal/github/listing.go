@@ -3,12 +3,16 @@ package github
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"path"
 
 	gh "github.com/google/go-github/v57/github"
 
 	"github.com/crdgate/crdgate/internal/source"
 )
+
+// emptyTree is git's hash of a tree without files. GitHub answers 404 for it, as it does for a tree that the token may not see.
+const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 // files lists every file in and below a commit or a tree. Past GitHub's limit
 // for one answer it goes folder by folder, and since listings are kept by hash,
@@ -18,6 +22,9 @@ func (s *Store) files(ctx context.Context, hash string) ([]blob, error) {
 		return files, nil
 	}
 	tree, err := s.client.tree(ctx, hash, true)
+	if hasStatus(err, http.StatusNotFound) && s.client.isEmptyCommit(ctx, hash) {
+		tree, err = &gh.Tree{}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -79,4 +86,12 @@ func (c *Client) tree(ctx context.Context, hash string, recursive bool) (*gh.Tre
 		}
 		return tree, response, err
 	})
+}
+
+func (c *Client) isEmptyCommit(ctx context.Context, hash string) bool {
+	op := operation{doing: "read the commit " + hash, permission: readContents}
+	commit, err := call(ctx, c, op, func(ctx context.Context, api *gh.Client) (*gh.Commit, *gh.Response, error) {
+		return api.Git.GetCommit(ctx, c.owner, c.name, hash)
+	})
+	return err == nil && commit.GetTree().GetSHA() == emptyTree
 }

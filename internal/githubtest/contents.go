@@ -31,7 +31,27 @@ func (s *Server) compare(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "No common ancestor between "+baseRef+" and "+headRef+".")
 		return
 	}
+	// The first page carries the changed files with their patches, whatever its size.
+	if page, _ := strconv.Atoi(r.URL.Query().Get("page")); page <= 1 && s.refusesDiff(w) {
+		return
+	}
 	reply(w, http.StatusOK, object{"base_commit": object{"sha": base}, "merge_base_commit": object{"sha": mergeBase}})
+}
+
+func (s *Server) refusesDiff(w http.ResponseWriter) bool {
+	if s.SlowDiff {
+		refuse(w, http.StatusUnprocessableEntity, "Server Error: Sorry, this diff is taking too long to generate.")
+	}
+	return s.SlowDiff
+}
+
+func (s *Server) commit(w http.ResponseWriter, r *http.Request) {
+	tree, err := s.Repo.git("", "rev-parse", "--verify", "--end-of-options", r.PathValue("commit_sha")+"^{commit}^{tree}")
+	if err != nil {
+		refuse(w, http.StatusNotFound, "Not Found")
+		return
+	}
+	reply(w, http.StatusOK, object{"sha": r.PathValue("commit_sha"), "tree": object{"sha": strings.TrimSpace(tree)}})
 }
 
 func (s *Server) tree(w http.ResponseWriter, r *http.Request) {
@@ -40,7 +60,8 @@ func (s *Server) tree(w http.ResponseWriter, r *http.Request) {
 		args = append(args, "-r", "-t")
 	}
 	listing, err := s.Repo.git("", append(args, "--end-of-options", r.PathValue("tree_sha"))...)
-	if err != nil {
+	// GitHub does not have the empty tree.
+	if err != nil || listing == "" {
 		refuse(w, http.StatusNotFound, "Not Found")
 		return
 	}

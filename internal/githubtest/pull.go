@@ -75,6 +75,9 @@ func (s *Server) patches() map[string]string {
 }
 
 func (s *Server) listFiles(w http.ResponseWriter, r *http.Request) {
+	if s.refusesDiff(w) {
+		return
+	}
 	patches := s.patches()
 	replyPage(w, r, s.changedFiles(), func(file changedFile) object {
 		return withoutZeros(object{"filename": file.path, "previous_filename": file.oldPath, "patch": patches[file.path]})

@@ -37,6 +37,8 @@ type Server struct {
 	Login string
 	// The token lacks a permission for each of these that is set.
 	ReadOnly, NoContents, NoPullRequests bool
+	// SlowDiff makes every answer that would carry a diff fail, as for a very large change.
+	SlowDiff bool
 	// MaxTreeEntries is where a tree's listing is truncated.
 	MaxTreeEntries int
 
@@ -80,6 +82,7 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET /compare/{basehead}":              s.compare,
+		"GET /git/commits/{commit_sha}":        s.commit,
 		"GET /git/trees/{tree_sha}":            s.tree,
 		"GET /git/blobs/{file_sha}":            s.blob,
 		"GET /tarball/{ref}":                   s.redirectToArchive,
