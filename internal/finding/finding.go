@@ -72,12 +72,24 @@ type Finding struct {
 	New Location `json:"-"`
 	// Old is where a removed thing stood.
 	Old Location `json:"-"`
+	// Earlier is a line above New that the message speaks of too, such as the first of two equal keys.
+	Earlier Location `json:"-"`
+	// Source is the edit from which New was generated, if that is known.
+	Source *Source `json:"-"`
+	// CopyRank orders the copies of a CRD: the lower, the likelier it is that people edit or read this one.
+	CopyRank int `json:"-"`
 
 	CRD     string `json:"crd,omitempty"`
 	Version string `json:"version,omitempty"`
 	// Path is a field of the custom resource, such as .spec.ports[*].name, or
 	// of the CRD itself when the fault is not in a schema.
 	Path string `json:"path,omitempty"`
+	// Keyword is the schema's keyword that changed, and empty for a whole field, version or CRD.
+	// Change is what became of that, and empty for a fault that is not in a difference.
+	Keyword string `json:"keyword,omitempty"`
+	Change  Change `json:"change,omitempty"`
+	// Origins are the differences that may have brought the finding about, the likeliest first.
+	Origins []Origin `json:"-"`
 
 	// Message says what changed. It reads on from Path and does not repeat it.
 	Message string `json:"message"`

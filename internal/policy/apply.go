@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
@@ -16,12 +17,12 @@ type entry struct {
 	selector
 	reason string
 
-	line   int
-	source string
+	line int
+	text string
 }
 
 func (e entry) equals(other entry) bool {
-	return e.selector == other.selector && e.reason == other.reason
+	return reflect.DeepEqual(e.selector, other.selector) && e.reason == other.reason
 }
 
 // accepts holds an entry to breaks unless it names a rule, so that accepting a CRD's breaks hides none of its other faults.
@@ -67,7 +68,7 @@ func (p *Policy) unusedEntries(findings []finding.Finding) []finding.Finding {
 	var unused []finding.Finding
 	for _, e := range p.entries {
 		if !p.acceptsAny(e, findings) {
-			unused = append(unused, rules.UnusedEntry(finding.Location{File: p.file, Line: e.line, Text: e.source}, e.String()))
+			unused = append(unused, rules.UnusedEntry(finding.Location{File: p.file, Line: e.line, Text: e.text}, e.String()))
 		}
 	}
 	return unused

@@ -6,19 +6,23 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/rules"
+	"github.com/crdgate/crdgate/internal/spelling"
 )
 
 var (
 	severityNames = []string{string(finding.Error), string(finding.Warning), string(finding.Notice), string(off)}
+	changeNames   = []string{string(finding.Added), string(finding.Removed), string(finding.Changed)}
 	categoryNames = []string{
 		string(finding.Breaking), string(finding.Deprecated), string(finding.Invalid),
 		string(finding.Risk), string(finding.ServerField), string(finding.Unchecked),
@@ -49,7 +53,7 @@ func parse(source Source) (*Policy, error) {
 	lines := strings.Split(string(source.Data), "\n")
 	for i := range policy.entries {
 		if e := &policy.entries[i]; e.line <= len(lines) {
-			e.source = strings.TrimSuffix(lines[e.line-1], "\r")
+			e.text = strings.TrimSuffix(lines[e.line-1], "\r")
 		}
 	}
 	return policy, errors.Join(append(r.faults, source.fault)...)
@@ -120,11 +124,28 @@ func (r *reader) entry(node *yaml.Node) entry {
 func (r *reader) selectorFields(s *selector) fields {
 	return fields{
 		"crd":     func(n *yaml.Node) { s.crd = r.glob(n) },
+		"change":  func(n *yaml.Node) { s.change = finding.Change(r.choice(n, "change", changeNames)) },
 		"file":    func(n *yaml.Node) { s.file = r.fileGlob(n) },
-		"path":    func(n *yaml.Node) { s.path = r.fieldPattern(n) },
+		"keyword": func(n *yaml.Node) { s.keyword = anyOf(oneOrMore(r, n, r.keyword)) },
+		"path":    func(n *yaml.Node) { s.paths = oneOrMore(r, n, r.fieldPattern) },
+		"source":  func(n *yaml.Node) { s.source = r.fileGlob(n) },
 		"rule":    func(n *yaml.Node) { s.rule = r.choice(n, "rule", rules.Names()) },
 		"version": func(n *yaml.Node) { s.version = r.glob(n) },
 	}
+}
+
+// keyword reads a glob that some keyword of a schema matches, since a misspelt one would select nothing in silence.
+func (r *reader) keyword(node *yaml.Node) string {
+	var names []string
+	for field := range reflect.TypeFor[apiextensionsv1.JSONSchemaProps]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	pattern := r.glob(node)
+	if pattern != "" && !slices.ContainsFunc(names, pattern.matches) {
+		r.fault(node, "unknown keyword %q; did you mean %q?", pattern, spelling.Nearest(string(pattern), names))
+	}
+	return string(pattern)
 }
 
 func (r *reader) severity(node *yaml.Node) finding.Severity {

@@ -63,6 +63,15 @@ func each[T any](node *yaml.Node, read func(*yaml.Node) T) []T {
 	return items
 }
 
+// oneOrMore is each for a key that would select everything if it had no item.
+func oneOrMore[T any](r *reader, node *yaml.Node, read func(*yaml.Node) T) []T {
+	items := each(node, read)
+	if len(items) == 0 {
+		r.fault(node, "the value is empty")
+	}
+	return items
+}
+
 // text returns a scalar as it is written, so that 1.30 is not 1.3 and off is not false.
 func (r *reader) text(node *yaml.Node) string {
 	value := unalias(node)

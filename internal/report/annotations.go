@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"strconv"
 	"strings"
@@ -16,19 +17,21 @@ const annotationsPerLevel = 10
 // Annotations writes workflow commands for the worst findings of each level,
 // a plain line for each of the others, and the verdict.
 func Annotations(w io.Writer, result *finding.Result) error {
-	t := &textWriter{TextOptions: TextOptions{Verbose: true}}
+	t := &textWriter{TextOptions: TextOptions{Verbose: true, ConfigFile: "the configuration"}}
 	commands := githubactions.New(githubactions.WithWriter(&t.out))
 	used := map[finding.Severity]int{}
 	if result.Verdict == finding.Fail {
 		used[finding.Error]++ // The verdict needs a slot.
 	}
-	for _, g := range Fold(result.Findings) {
+	groups := Fold(result.Findings)
+	for _, g := range groups {
 		if used[g.Severity]++; used[g.Severity] > annotationsPerLevel {
 			t.brief(&g)
 			continue
 		}
 		commands.IssueCommand(annotation(&g))
 	}
+	t.acceptAll(groups)
 	t.remarks(result)
 	if verdict := "crdgate " + VerdictLine(result); result.Verdict == finding.Fail {
 		commands.WithFieldsMap(map[string]string{"title": "crdgate"}).Errorf("%s", verdict)
@@ -39,20 +42,31 @@ func Annotations(w io.Writer, result *finding.Result) error {
 	return err
 }
 
+// annotatedAt returns where a group's annotation goes. A line of the old side would mark something else in the new file.
+func annotatedAt(g *Group) finding.Location {
+	switch source := g.Source; {
+	case source != nil && source.Deleted:
+		return cmp.Or(source.Parent, finding.Location{File: source.File})
+	case source != nil:
+		return source.Location
+	}
+	return cmp.Or(g.New, finding.Location{File: g.Old.File})
+}
+
 func annotation(g *Group) *githubactions.Command {
-	properties := githubactions.CommandProperties{"title": "crdgate: " + g.Rule, "file": LogLine(g.At().File)}
-	// A line of the old file would mark something else in the new one.
-	if g.At().Line > 0 && !g.OnOldSide() {
-		properties["line"] = strconv.Itoa(g.At().Line)
+	at := annotatedAt(g)
+	properties := githubactions.CommandProperties{"title": "crdgate: " + g.Rule, "file": LogLine(at.File)}
+	if at.Line > 0 {
+		properties["line"] = strconv.Itoa(at.Line)
 	}
 	// The log shows the message alone, so it has to name the place.
 	lines := []string{oneLine(g)}
 	var serverDetail string
 	if g.Witness != nil {
-		serverDetail = g.Witness.Detail
+		serverDetail = abbreviateDetail(g.Witness.Detail)
 	}
 	for _, note := range [][2]string{
-		{"Also", strings.Join(otherPlaces(g), ", ")},
+		{"Also", strings.Join(otherPlaceLines(g, maxPlaces), "; ")},
 		{"Note", leniency(&g.Finding)},
 		{"Impact", g.Impact},
 		{"Help", g.Help},

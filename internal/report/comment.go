@@ -10,12 +10,24 @@ import (
 
 var severityIcons = map[finding.Severity]string{finding.Error: "❌", finding.Warning: "⚠️", finding.Notice: "ℹ️"}
 
-// Comment returns the Markdown of a review comment on a group. It names no line
-// of its own place, so it stays the same while the lines around it move.
+// Comment returns the Markdown of a review comment on a group's line in its CRD. It does not name that line.
 func Comment(g Group) string {
+	var source string
+	if g.Source != nil {
+		source = "**Source:** " + Code(sourcePlace(g.Source)) + "\n"
+	}
+	return comment(&g, source)
+}
+
+// CommentAtSource returns the Markdown of a review comment on the line from which a group's CRDs are generated.
+func CommentAtSource(g Group) string {
+	return comment(&g, "**In the CRD:** "+Code(place(&g.Finding))+"\n")
+}
+
+func comment(g *Group, otherLine string) string {
 	title := fmt.Sprintf("%s **%s**\n\n<sub>crdgate %s</sub>\n", severityIcons[g.Severity], markdownHeadline(&g.Finding),
 		join(" · ", string(g.Severity), Code(g.Rule), Code(g.CRD), Code(g.Version), Prose(leniency(&g.Finding))))
-	return join("\n", title, explanation(&g), alsoIn(&g), collapsed("Accept this change", acceptance(&g)))
+	return join("\n", title, explanation(g), otherLine, alsoIn(g), collapsed("Accept this change", acceptance(g)))
 }
 
 func markdownHeadline(f *finding.Finding) string {
@@ -29,11 +41,11 @@ func markdownHeadline(f *finding.Finding) string {
 func explanation(g *Group) string {
 	blocks := []string{labelled("Impact", g.Impact), labelled("Help", g.Help)}
 	if g.Witness != nil {
-		for _, shown := range witnessExhibits(g.Witness) {
+		for _, shown := range witnessExhibits(g.Witness, false) {
 			blocks = append(blocks, labelled("Witness", shown.caption), Fence("yaml", shown.lines))
 		}
 		if g.Witness.Detail != "" {
-			blocks = append(blocks, "**API server:** "+Code(g.Witness.Detail)+"\n")
+			blocks = append(blocks, "**API server:** "+Code(abbreviateDetail(g.Witness.Detail))+"\n")
 		}
 	}
 	return join("\n", blocks...)
@@ -47,26 +59,29 @@ func labelled(label, text string) string {
 }
 
 func alsoIn(g *Group) string {
-	var places []string
-	for i := range g.Others {
-		if i == maxPlaces {
-			places = append(places, count(len(g.Others)-i, "more place"))
-			break
-		}
-		places = append(places, Code(g.Others[i].At().File)+parenthesis(Code(g.Others[i].Version)))
-	}
+	places, more := otherPlaces(g, maxPlaces)
 	if places == nil {
 		return ""
 	}
-	return "**Also in:** " + strings.Join(places, ", ") + "\n"
+	var list strings.Builder
+	for _, other := range places {
+		list.WriteString("- " + join(": ", Code(other.where), join(" ", Code(other.path), Prose(other.message))) + "\n")
+	}
+	if more > 0 {
+		list.WriteString("- " + count(more, "more place") + "\n")
+	}
+	return "**Also in:**\n\n" + list.String()
 }
 
 func acceptance(g *Group) string {
-	entry := acceptEntry(g)
-	if entry == nil {
+	return toConfigure("If this is deliberate", acceptEntry(g))
+}
+
+func toConfigure(condition string, lines []string) string {
+	if lines == nil {
 		return ""
 	}
-	return "If this is deliberate, add to the configuration (" + Code(policy.DefaultFile) + " by default):\n\n" + Fence("yaml", entry)
+	return condition + ", add to the configuration (" + Code(policy.DefaultFile) + " by default):\n\n" + Fence("yaml", lines)
 }
 
 func collapsed(summary, body string) string {

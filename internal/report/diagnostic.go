@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/crdgate/crdgate/internal/finding"
 )
 
 // maxSourceWidth keeps a long pattern, or a whole file of JSON on one line, from flooding the screen.
@@ -23,11 +25,25 @@ type diagnosticWriter struct {
 
 // diagnostic writes a group in full, but for advice that the previous one has just given.
 func (t *textWriter) diagnostic(g, previous *Group) {
-	d := diagnosticWriter{t, g, strings.Repeat(" ", len(strconv.Itoa(max(g.At().Line, g.Old.Line))))}
+	lastLine := max(g.At().Line, g.Old.Line)
+	if g.Source != nil {
+		lastLine = g.Source.Line
+	}
+	d := diagnosticWriter{t, g, strings.Repeat(" ", len(strconv.Itoa(lastLine)))}
 	d.line("%s: %s", d.label(g), d.paint(bold, sentence(headline(&g.Finding))))
-	d.line("%s%s %s", d.gutter, d.paint(blue, "-->"), sentence(place(&g.Finding, g.CRD, g.Version)))
-	d.snippet()
-	for _, other := range otherPlaces(g) {
+	if g.Source != nil {
+		d.arrow(sourcePlace(g.Source))
+		d.sourceSnippet()
+		d.note("crd", place(&g.Finding, g.CRD, g.Version))
+	} else {
+		d.arrow(place(&g.Finding, g.CRD, g.Version))
+		d.snippet()
+	}
+	limit := maxPlaces
+	if d.Verbose {
+		limit = len(g.Others)
+	}
+	for _, other := range otherPlaceLines(g, limit) {
 		d.note("also", other)
 	}
 	d.note("note", leniency(&g.Finding))
@@ -36,15 +52,37 @@ func (t *textWriter) diagnostic(g, previous *Group) {
 		d.note("help", g.Help)
 	}
 	if g.Witness != nil {
-		for _, shown := range witnessExhibits(g.Witness) {
-			d.exhibit("witness", shown)
-		}
-		d.note("server", g.Witness.Detail)
+		d.witness(g.Witness)
 	}
 	if entry := acceptEntry(g); entry != nil {
 		d.exhibit("accept", exhibit{"if this is deliberate, add to " + d.ConfigFile, entry})
 	}
 	d.line("")
+}
+
+func (d diagnosticWriter) arrow(where string) {
+	d.line("%s%s %s", d.gutter, d.paint(blue, "-->"), sentence(where))
+}
+
+func (d diagnosticWriter) witness(witness *finding.Witness) {
+	for _, shown := range witnessExhibits(witness, d.Verbose) {
+		d.exhibit("witness", shown)
+	}
+	if d.Verbose {
+		d.wholeNote("server", witness.Detail)
+	} else {
+		d.note("server", abbreviateDetail(witness.Detail))
+	}
+}
+
+// sourceSnippet shows the line that the author edited, with the runs of blanks by which gofmt aligns it closed up.
+func (d diagnosticWriter) sourceSnippet() {
+	source, mark := d.group.Source, "|"
+	if source.Deleted {
+		mark = "-"
+	}
+	d.line("%s %s", d.gutter, d.paint(blue, "|"))
+	d.underline(d.source(source.Line, mark, strings.Join(strings.Fields(source.Text), " ")), "")
 }
 
 // snippet shows the finding's line and, for a removal, the line that went.
@@ -55,6 +93,9 @@ func (d diagnosticWriter) snippet() {
 		return
 	}
 	d.line("%s %s", d.gutter, d.paint(blue, "|"))
+	if g.Earlier.Line > 0 {
+		d.underline(d.source(g.Earlier.Line, "|", g.Earlier.Text), "")
+	}
 	if !removal {
 		d.underline(d.source(g.At().Line, "|", g.At().Text), "")
 		return
@@ -96,15 +137,16 @@ func (d diagnosticWriter) underline(shown, label string) {
 }
 
 func (d diagnosticWriter) note(label, text string) {
+	d.wholeNote(label, clip(text, maxSentence))
+}
+
+func (d diagnosticWriter) wholeNote(label, text string) {
 	if text != "" {
-		d.line("%s %s %s: %s", d.gutter, d.paint(blue, "="), d.paint(bold, label), sentence(text))
+		d.line("%s %s %s: %s", d.gutter, d.paint(blue, "="), d.paint(bold, label), LogLine(text))
 	}
 }
 
-// exhibit indents YAML with spaces alone, and alike for every finding, so that it is still YAML when copied.
 func (d diagnosticWriter) exhibit(label string, shown exhibit) {
 	d.note(label, shown.caption)
-	for _, line := range shown.lines {
-		d.line("       %s", line)
-	}
+	d.yaml(shown.lines)
 }

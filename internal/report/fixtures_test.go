@@ -98,8 +98,12 @@ func resultHolding(text string) *finding.Result {
 	}
 	other, accepted := f, f
 	other.Path, accepted.Reason = "", text
+	generated := f
+	generated.Source = &finding.Source{Location: f.New}
+	elsewhere := generated
+	elsewhere.CRD, elsewhere.Path, elsewhere.Message = text+"a", text+"a", text+"a"
 	return &finding.Result{
-		Verdict: finding.Fail, CRDs: 1, Findings: []finding.Finding{f, f, other}, Accepted: []finding.Finding{accepted},
+		Verdict: finding.Fail, CRDs: 1, Findings: []finding.Finding{f, f, other, generated, elsewhere}, Accepted: []finding.Finding{accepted},
 		Skipped: []finding.Skipped{{File: text, Reason: text}}, Notes: []string{text},
 	}
 }

@@ -4,16 +4,19 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
 )
 
-// Group is one finding as people see it: the same fault in every copy and version that has it.
+// Group is one finding as people see it: all the places that have one cause.
 type Group struct {
 	// Finding is the place that is shown in full.
 	finding.Finding
-	// Others are the remaining places.
+	// Others are the remaining places, the most telling first.
 	Others []finding.Finding
+	// among holds the findings of all groups, so that an accept entry can leave those of the others alone.
+	among []finding.Finding
 }
 
 // Places returns every finding of the group, the shown one first.
@@ -21,40 +24,65 @@ func (g *Group) Places() []finding.Finding {
 	return append([]finding.Finding{g.Finding}, g.Others...)
 }
 
-// sameness holds what findings must share to read as one.
-type sameness struct {
-	rule, crd, path, message string
-	unreleased, reason       string
-	severity                 finding.Severity
-	preexisting              bool
+// ShownAt returns the group with the i-th of its Places as the one that is shown in full.
+func (g *Group) ShownAt(i int) Group {
+	places := g.Places()
+	return Group{Finding: places[i], Others: slices.Concat(places[:i], places[i+1:]), among: g.among}
 }
 
-// Fold groups the findings that differ only in file or version, worst first.
-// Groups of equal weight keep the order of the findings.
+// Fold groups the findings by cause, worst first. Groups of equal weight keep the order of the findings.
 func Fold(findings []finding.Finding) []Group {
-	var groups []Group
-	index := map[sameness]int{}
+	type key struct{ cause, reason string }
+	var causes [][]finding.Finding
+	index := map[key]int{}
 	for _, f := range findings {
-		key := sameness{f.Rule, f.CRD, f.Path, f.Message, f.Unreleased, f.Reason, f.Severity, f.Preexisting}
-		i, seen := index[key]
-		if !seen {
-			index[key] = len(groups)
-			groups = append(groups, Group{Finding: f})
-			continue
+		k := key{f.Cause(), f.Reason}
+		if _, seen := index[k]; !seen {
+			index[k], causes = len(causes), append(causes, nil)
 		}
-		group := &groups[i]
-		if group.Witness == nil && f.Witness != nil {
-			group.Finding, f = f, group.Finding
-		}
-		group.Others = append(group.Others, f)
+		causes[index[k]] = append(causes[index[k]], f)
 	}
-	slices.SortStableFunc(groups, func(a, b Group) int {
-		return cmp.Or(
-			cmp.Compare(b.Severity.Rank(), a.Severity.Rank()),
-			cmp.Compare(urgency(&b.Finding), urgency(&a.Finding)),
-		)
-	})
+	var groups []Group
+	for _, places := range causes {
+		sortPlaces(places)
+		groups = append(groups, Group{Finding: places[0], Others: places[1:], among: findings})
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int { return compareWeight(&a.Finding, &b.Finding) })
 	return groups
+}
+
+// compareWeight puts the worse finding first.
+func compareWeight(a, b *finding.Finding) int {
+	return cmp.Or(cmp.Compare(b.Severity.Rank(), a.Severity.Rank()), cmp.Compare(urgency(b), urgency(a)))
+}
+
+// sortPlaces puts first the worst place that has a witness, in the copy that people edit. Then come the places
+// that say something new, and last those that repeat a path in another version or copy, since few are named.
+func sortPlaces(places []finding.Finding) {
+	hasWitness := func(f *finding.Finding) int {
+		if f.Witness == nil {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(places, func(a, b finding.Finding) int {
+		return cmp.Or(compareWeight(&a, &b), cmp.Compare(hasWitness(&b), hasWitness(&a)), cmp.Compare(a.CopyRank, b.CopyRank))
+	})
+	var newMessages, newPaths, repeats []finding.Finding
+	messages, paths := map[string]bool{}, map[[2]string]bool{}
+	for _, f := range places {
+		message, path := f.Message+f.Path[strings.LastIndex(f.Path, ".")+1:], [2]string{f.CRD, f.Path}
+		switch {
+		case !messages[message]:
+			newMessages = append(newMessages, f)
+		case !paths[path]:
+			newPaths = append(newPaths, f)
+		default:
+			repeats = append(repeats, f)
+		}
+		messages[message], paths[path] = true, true
+	}
+	copy(places, slices.Concat(newMessages, newPaths, repeats))
 }
 
 // urgency orders findings of one severity: breaks lead, and faults that the change did not bring trail.

@@ -27,7 +27,7 @@ func Markdown(result *finding.Result, maxBytes int) string {
 	accepted := acceptedList(Fold(result.Accepted), room/4)
 	skipped := skippedList(result.Skipped, room/16)
 	groups, oldNotices := splitOldNotices(groups)
-	tail := accepted + oldNoticeList(oldNotices, room/16) + skipped
+	tail := acceptAll(groups, room/4) + accepted + oldNoticeList(oldNotices, room/16) + skipped
 	return head + notes + findingList(groups, room-len(notes)-len(tail)) + tail
 }
 
@@ -67,6 +67,15 @@ func breakCount(result *finding.Result, groups []Group) string {
 		return count(countGroups(groups, func(g *Group) bool { return g.Severity == groups[0].Severity }), "fault") + " to mend, no breaking change"
 	}
 	return "no breaking change"
+}
+
+// acceptAll repeats the accept entries as one block to paste, which is of no use in part.
+func acceptAll(groups []Group, room int) string {
+	block := collapsed("Accept all of these changes", toConfigure("If all are deliberate", acceptBlock(groups)))
+	if block == "" || len(block) >= room {
+		return ""
+	}
+	return "\n" + block
 }
 
 func noteList(notes []string, room int) string {

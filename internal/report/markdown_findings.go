@@ -55,23 +55,22 @@ func findingItem(g *Group) string {
 		join(" · ", string(g.Severity), whereabouts(g), Prose(leniency(&g.Finding))))
 }
 
-// whereabouts names a group's rule and places.
+// whereabouts names a group's rule, its source and the place that is shown, and counts the others.
 func whereabouts(g *Group) string {
-	places := []string{Code(place(&g.Finding, g.Version))}
-	for _, other := range otherPlaces(g) {
-		// A further version in the same file needs only its line.
-		if line, sameFile := strings.CutPrefix(other, g.At().File+":"); sameFile {
-			other = ":" + line
-		}
-		places = append(places, Code(other))
+	where := Code(place(&g.Finding, g.Version))
+	if g.Source != nil {
+		where = Code(sourcePlace(g.Source)) + " → " + where
 	}
-	return Code(g.Rule) + " · " + strings.Join(places, ", ")
+	if len(g.Others) > 0 {
+		where += " and " + count(len(g.Others), "more place")
+	}
+	return Code(g.Rule) + " · " + where
 }
 
 // findingDetails is a group's explanation, folded away and indented to stay in its list item.
 func findingDetails(g *Group) string {
 	var details strings.Builder
-	for line := range strings.Lines(collapsed("Details", join("\n", explanation(g), acceptance(g)))) {
+	for line := range strings.Lines(collapsed("Details", join("\n", explanation(g), alsoIn(g), acceptance(g)))) {
 		if line != "\n" {
 			details.WriteString("  ")
 		}

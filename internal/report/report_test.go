@@ -36,6 +36,11 @@ func TestLook(t *testing.T) {
 		"annotations.txt": render(t, Annotations, result),
 		"summary.md":      Markdown(result, 65000),
 		"comment.md":      Comment(Fold(result.Findings)[0]),
+
+		"generated-text.txt":        render(t, textWith(TextOptions{}), generatedResult()),
+		"generated-annotations.txt": render(t, Annotations, generatedResult()),
+		"generated-summary.md":      Markdown(generatedResult(), 65000),
+		"generated-comment.md":      CommentAtSource(Fold(generatedResult().Findings)[0]),
 	} {
 		file := filepath.Join("testdata", name)
 		if *update {

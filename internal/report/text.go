@@ -14,7 +14,7 @@ import (
 // TextOptions say how Text writes. The zero value suits a log.
 type TextOptions struct {
 	Color bool
-	// Verbose shows every finding in full and every skipped file, however many there are.
+	// Verbose shows every finding in full, with all its places and its whole witness, and every skipped file.
 	Verbose bool
 	// ConfigFile is where accept entries belong, if not in .crdgate.yaml.
 	ConfigFile string
@@ -81,8 +81,25 @@ func (t *textWriter) findings(groups []Group) {
 		t.line("")
 		t.remark("note", count(len(overflow), "finding")+" got only one line; --verbose shows all in full")
 	}
-	if slices.ContainsFunc(overflow, func(g Group) bool { return acceptEntry(&g) != nil }) {
+	t.acceptAll(groups)
+	if slices.ContainsFunc(overflow, func(g Group) bool { return policy.NeedsEntry(&g.Finding) }) {
 		t.remark("note", "an accept entry without path and rule takes all of a CRD's breaks at once")
+	}
+}
+
+// acceptAll repeats the accept entries as one block to paste.
+func (t *textWriter) acceptAll(groups []Group) {
+	if block := acceptBlock(groups); block != nil {
+		t.remark("accept", "if all of these are deliberate, add to "+t.ConfigFile)
+		t.yaml(block)
+		t.line("")
+	}
+}
+
+// yaml indents with spaces alone, and alike everywhere, so that it is still YAML when copied.
+func (t *textWriter) yaml(lines []string) {
+	for _, line := range lines {
+		t.line("       %s", line)
 	}
 }
 
@@ -110,14 +127,17 @@ func (t *textWriter) remarks(result *finding.Result) {
 
 // oneLine says what a group is about and where, as inert text.
 func oneLine(g *Group) string {
-	about := []string{g.CRD, g.Version}
+	where, about := position(g.At()), []string{g.CRD, g.Version}
+	if g.Source != nil {
+		where, about = sourcePlace(g.Source), append(about, "at "+position(g.At()))
+	}
 	if g.OnOldSide() {
 		about = append(about, onOldSide)
 	}
 	if len(g.Others) > 0 {
 		about = append(about, "and "+count(len(g.Others), "more place"))
 	}
-	return sentence(position(&g.Finding)) + ": " + sentence(headline(&g.Finding)) + sentence(parenthesis(about...))
+	return sentence(where) + ": " + sentence(headline(&g.Finding)) + sentence(parenthesis(about...))
 }
 
 func (t *textWriter) label(g *Group) string {

@@ -21,9 +21,9 @@ func outcome(result *finding.Result) string {
 // tally counts the folded findings by severity, then what the verdict does not vouch for.
 func tally(result *finding.Result, groups []Group) string {
 	found := join(", ",
-		severityCount(result, groups, finding.Error),
-		severityCount(result, groups, finding.Warning),
-		severityCount(result, groups, finding.Notice),
+		severityCount(groups, finding.Error),
+		severityCount(groups, finding.Warning),
+		severityCount(groups, finding.Notice),
 	)
 	switch {
 	case result.CRDs > 0 && found == "":
@@ -45,13 +45,18 @@ func tally(result *finding.Result, groups []Group) string {
 	))
 }
 
-func severityCount(result *finding.Result, groups []Group, severity finding.Severity) string {
-	folded := countGroups(groups, func(g *Group) bool { return g.Severity == severity })
+func severityCount(groups []Group, severity finding.Severity) string {
+	folded, places := 0, 0
+	for i := range groups {
+		if groups[i].Severity == severity {
+			folded, places = folded+1, places+1+len(groups[i].Others)
+		}
+	}
 	if folded == 0 {
 		return ""
 	}
 	text := count(folded, string(severity))
-	if places := result.Count(severity); places > folded {
+	if places > folded {
 		text += parenthesis(count(places, "place"))
 	}
 	return text

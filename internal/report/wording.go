@@ -9,12 +9,6 @@ import (
 
 // This file holds the phrases that several formats share. They are plain text, not yet inert.
 
-// maxPlaces is how many further places of a group are named before the rest are counted.
-const maxPlaces = 8
-
-// onOldSide qualifies a place that the change took away.
-const onOldSide = "before the change"
-
 // rootPath is the path of a whole custom resource, which as a subject would read like a stray full stop.
 const (
 	rootPath    = "."
@@ -26,33 +20,6 @@ func headline(f *finding.Finding) string {
 		return rootSubject + f.Message
 	}
 	return strings.TrimSpace(f.Path + " " + f.Message)
-}
-
-func position(f *finding.Finding) string {
-	if f.At().Line == 0 {
-		return f.At().File
-	}
-	return fmt.Sprintf("%s:%d", f.At().File, f.At().Line)
-}
-
-// place names a finding's file and line, with the given names of what it is in.
-func place(f *finding.Finding, within ...string) string {
-	if f.OnOldSide() {
-		within = append(within, onOldSide)
-	}
-	return position(f) + parenthesis(within...)
-}
-
-// otherPlaces lists a group's further places.
-func otherPlaces(g *Group) []string {
-	var places []string
-	for i := range g.Others {
-		if i == maxPlaces {
-			return append(places, count(len(g.Others)-i, "more place"))
-		}
-		places = append(places, place(&g.Others[i], g.Others[i].Version))
-	}
-	return places
 }
 
 // leniency says why a finding weighs less than its rule usually does.

@@ -14,37 +14,56 @@ import (
 // maxText leaves room for a marker and an outcome under GitHub's 65,536 characters a comment.
 const maxText = 60_000
 
+// maxMarked is how many fingerprints of a cause fit in that room.
+const maxMarked = 100
+
 // suggestionBlock matches the suggestion that ends a comment's text.
 var suggestionBlock = regexp.MustCompile("(?ms)^`{3,}suggestion\r?$.*")
 
-// draft is a review comment that could be posted at one place.
+// draft is a topic's comment on one of the lines where it could be.
 type draft struct {
-	// groups has several members only for adjacent faults that one edit mends.
-	groups []report.Group
-	fix    *finding.Edit
+	*topic
+	// place is an index of the topic's places. With atSource, the comment is on that finding's source.
+	place    int
+	atSource bool
 }
 
-// lead is the finding at whose line the comment goes.
-func (d *draft) lead() *finding.Finding {
-	return &d.groups[0].Finding
+// lead is the finding that the comment shows in full.
+func (d draft) lead() *finding.Finding {
+	return &d.places[d.place]
 }
 
-// files are those on whose diff the comment can be.
-func (d *draft) files() []string {
-	return []string{d.lead().At().File, cmp.Or(d.lead().OtherFile(), d.lead().At().File)}
-}
-
-func (d *draft) fingerprints() []string {
-	fingerprints := make([]string, len(d.groups))
-	for i := range d.groups {
-		fingerprints[i] = fingerprint(&d.groups[i].Finding)
+// locations returns the line of the old side, then that of the new one, on which the comment can be. Either may be nowhere.
+func (d draft) locations() [2]finding.Location {
+	switch f := d.lead(); {
+	case !d.atSource:
+		return [2]finding.Location{f.Old, f.New}
+	case f.Source.Deleted:
+		return [2]finding.Location{f.Source.Location, {}}
+	default:
+		return [2]finding.Location{{}, f.Source.Location}
 	}
-	return fingerprints
 }
 
-func (d *draft) body(scope string, suggest bool) string {
-	var parts []string
-	for _, group := range d.groups {
+func (d draft) marker(scope string) marker {
+	m := marker{scope: scope, findings: d.fingerprints}
+	if d.fix == nil {
+		own := fingerprint(d.lead())
+		others := slices.DeleteFunc(slices.Clone(d.fingerprints), func(other string) bool { return other == own })
+		m.findings = append([]string{own}, others[:min(len(others), maxMarked-1)]...)
+	}
+	if d.atSource {
+		m.source = d.lead().Cause()
+	}
+	return m
+}
+
+func (d draft) body(scope string, suggest bool) string {
+	parts := []string{report.Comment(d.groups[0].ShownAt(d.place))}
+	if d.atSource {
+		parts[0] = report.CommentAtSource(d.groups[0])
+	}
+	for _, group := range d.groups[1:] {
 		parts = append(parts, report.Comment(group))
 	}
 	if suggest {
@@ -57,32 +76,27 @@ func (d *draft) body(scope string, suggest bool) string {
 		}
 		text.WriteString(part + "\n")
 	}
-	return marker{scope: scope, findings: d.fingerprints()}.sign(text.String())
+	return d.marker(scope).sign(text.String())
 }
 
-// place returns the comment to post, if the diff shows a line for it.
-func (d *draft) place(scope string, changes diff) (github.Comment, bool) {
-	f := d.lead()
+// comment returns the comment to post, if the diff shows a line for it.
+func (d draft) comment(scope string, changes diff) (github.Comment, bool) {
 	if d.fix != nil {
-		if anchor := changes.onNewLines(f.At().File, d.fix.First, d.fix.Last); anchor != nil {
+		if anchor := changes.onNewLines(d.lead().At().File, d.fix.First, d.fix.Last); anchor != nil {
 			return github.Comment{Anchor: anchor, Body: d.body(scope, true)}, true
 		}
 	}
-	anchor := cmp.Or(changes.onOldLine(f.Old.File, f.Old.Line, f.Old.Text), changes.onNewLines(f.New.File, f.New.Line, f.New.Line))
+	before, after := d.locations()[0], d.locations()[1]
+	anchor := cmp.Or(changes.onOldLine(before.File, before.Line, before.Text), changes.onNewLines(after.File, after.Line, after.Line))
 	if anchor == nil {
 		return github.Comment{}, false
 	}
 	return github.Comment{Anchor: anchor, Body: d.body(scope, false)}, true
 }
 
-// continues reports whether a comment of an earlier run is about the same findings in the same file.
-func (d *draft) continues(posted *ownComment) bool {
-	return slices.Contains(d.files(), posted.Anchor.Path) && slices.Equal(d.fingerprints(), posted.findings)
-}
-
 // revision returns what a posted comment should say now. A comment cannot
 // move, so it keeps its suggestion only while it covers as many lines as the fix.
-func (d *draft) revision(posted *ownComment) string {
+func (d draft) revision(posted *ownComment) string {
 	at := posted.Anchor
 	suggest := d.fix != nil && suggestionBlock.MatchString(posted.text) &&
 		(posted.isOutdated() || at.Last-at.First == d.fix.Last-d.fix.First)

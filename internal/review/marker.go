@@ -19,6 +19,8 @@ type marker struct {
 	scope string
 	// findings are the fingerprints of what the comment is about. The summary has none.
 	findings []string
+	// source is the cause, for a comment on the line from which the findings' CRDs are generated.
+	source string
 	// outcome is set once a comment stays only for the sake of its replies.
 	outcome outcome
 }
@@ -28,6 +30,9 @@ var markerLine = regexp.MustCompile(`(?:^|\n)<!-- crdgate:v1 (\S+) -->\s*$`)
 // sign appends the marker to a comment's text.
 func (m marker) sign(text string) string {
 	fields := url.Values{"scope": {m.scope}, "finding": m.findings}
+	if m.source != "" {
+		fields.Set("source", m.source)
+	}
 	if m.outcome != "" {
 		fields.Set("outcome", string(m.outcome))
 	}
@@ -41,7 +46,7 @@ func parseMarker(body string) (text string, m marker, found bool) {
 		return "", marker{}, false
 	}
 	fields, err := url.ParseQuery(body[match[2]:match[3]])
-	m = marker{scope: fields.Get("scope"), findings: fields["finding"], outcome: outcome(fields.Get("outcome"))}
+	m = marker{scope: fields.Get("scope"), findings: fields["finding"], source: fields.Get("source"), outcome: outcome(fields.Get("outcome"))}
 	return strings.TrimSpace(body[:match[0]]), m, err == nil
 }
 

@@ -56,21 +56,15 @@ func (p *plan) planSummary(run *Run, existing []*ownComment) {
 
 // planExisting brings the posted review comments up to date. It returns the
 // topics that have no comment, and how many more comments there is room for.
-func (p *plan) planExisting(run *Run, existing posted) (uncommented []topic, room int) {
+func (p *plan) planExisting(run *Run, existing posted) (uncommented []*topic, room int) {
 	unclaimed := slices.Clone(existing.onLines)
 	if run.OnLines {
 		uncommented = topicsOf(run.Result.Findings)
 	}
-	// Topics can share a fingerprint, so those that a comment fits exactly choose first.
-	for _, exactly := range []bool{true, false} {
-		uncommented = slices.DeleteFunc(uncommented, func(t topic) bool {
-			i, body := t.findComment(unclaimed, exactly)
-			if i >= 0 {
-				p.revise(unclaimed[i], body)
-				unclaimed = slices.Delete(unclaimed, i, i+1)
-			}
-			return i >= 0
-		})
+	for _, m := range matchComments(uncommented, existing.onLines) {
+		p.revise(m.posted, m.draft.revision(m.posted))
+		uncommented = slices.DeleteFunc(uncommented, func(t *topic) bool { return t == m.draft.topic })
+		unclaimed = slices.DeleteFunc(unclaimed, func(c *ownComment) bool { return c == m.posted })
 	}
 
 	room = maxComments - existing.byOtherSteps - len(existing.onLines)
@@ -86,33 +80,14 @@ func (p *plan) planExisting(run *Run, existing posted) (uncommented []topic, roo
 	return uncommented, room
 }
 
-// findComment returns the index of the topic's comment and the body that it should have, or -1.
-func (t topic) findComment(comments []*ownComment, exactly bool) (int, string) {
-	for i, comment := range comments {
-		// No one would see a fault's return in a thread that is both closed and outdated.
-		if comment.outcome != "" && comment.isOutdated() {
-			continue
-		}
-		for _, d := range t {
-			if !d.continues(comment) {
-				continue
-			}
-			if body := d.revision(comment); !exactly || body == comment.Body {
-				return i, body
-			}
-		}
-	}
-	return -1, ""
-}
-
 // planNew places as many topics as there is room for. The rest are in the summary.
-func (p *plan) planNew(scope string, topics []topic, changes diff, room int) {
+func (p *plan) planNew(scope string, topics []*topic, changes diff, room int) {
 	for _, t := range topics {
 		if len(p.newComments) == room {
 			return
 		}
-		for _, d := range t {
-			if comment, placed := d.place(scope, changes); placed {
+		for _, d := range t.drafts(maxPlacesTried) {
+			if comment, placed := d.comment(scope, changes); placed {
 				p.newComments = append(p.newComments, comment)
 				break
 			}

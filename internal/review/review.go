@@ -79,13 +79,16 @@ func makePlan(ctx context.Context, client *github.Client, run *Run) (*plan, erro
 	return writes, nil
 }
 
-func filesOf(topics []topic) map[string]bool {
+func filesOf(topics []*topic) map[string]bool {
 	paths := map[string]bool{}
-	for _, d := range slices.Concat(topics...) {
-		for _, path := range d.files() {
-			paths[path] = true
+	for _, t := range topics {
+		for _, d := range t.drafts(maxPlacesTried) {
+			for _, at := range d.locations() {
+				paths[at.File] = true
+			}
 		}
 	}
+	delete(paths, "")
 	return paths
 }
 

@@ -31,7 +31,7 @@ func compareNames(p *pass) {
 	before, after := p.old.Spec.Names, p.new.Spec.Names
 	at := func(key string) diagnostic {
 		path := manifest.Path{"spec", "names", key}
-		return diagnostic{path: path, oldPath: path}
+		return diagnostic{path: path, oldPath: path, edit: edit{setting: "names", item: key}}
 	}
 	reportLostEntries(p, at("shortNames"), "short name", before.ShortNames, after.ShortNames)
 	reportLostEntries(p, at("categories"), "category", before.Categories, after.Categories)
@@ -48,6 +48,7 @@ func compareSelectableFields(p *pass, before, after crd.Version) {
 			p.report(diagnostic{
 				path: after.Path("selectableFields"), oldPath: before.Path("selectableFields", strconv.Itoa(i)), needs: newValue,
 				version: before.Name, field: selectable.JSONPath, message: "can no longer be used in a field selector",
+				edit: edit{setting: "selectableFields", change: finding.Removed, item: selectable.JSONPath},
 			})
 		}
 	}
@@ -60,6 +61,7 @@ func compareScalePaths(p *pass, before, after crd.Version) {
 	}
 	compare := func(key, was, is string) {
 		d := diagnostic{path: after.Path("subresources", "scale", key), oldPath: before.Path("subresources", "scale", key), version: before.Name}
+		d.edit = edit{setting: "subresources", item: "scale"}
 		reportRenamed(p, d, "scale subresource's "+key, was, is)
 	}
 	compare("specReplicasPath", was.SpecReplicasPath, is.SpecReplicasPath)
@@ -71,7 +73,7 @@ func reportRenamed(p *pass, d diagnostic, what, was, is string) {
 	if was == is || was == "" {
 		return
 	}
-	d.needs, d.omitOldLine = bothValues, p.new.Has(d.path)
+	d.needs, d.omitOldLine, d.edit.change = bothValues, p.new.Has(d.path), finding.Changed
 	d.message = fmt.Sprintf("the %s changes from %q to %q", what, was, is)
 	if is == "" {
 		d.message = fmt.Sprintf("the %s %q is removed", what, was)

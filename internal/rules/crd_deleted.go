@@ -15,7 +15,9 @@ var crdDeleted = &Rule{
 }
 
 func deleted(doc *manifest.Document) finding.Finding {
-	return crdDeleted.aboutCRD(doc, nil, "the CRD is deleted")
+	found := crdDeleted.aboutCRD(doc, nil, "the CRD is deleted")
+	found.Change, found.Origins = finding.Removed, originsOfDeletion(doc)
+	return found
 }
 
 // DeletedButForFixture returns the finding for a CRD of which only copies for tests or readers are left, one of them in the named file.

@@ -20,13 +20,19 @@ var CRDUpdateRefused = &Rule{
 	compare: reportUpdateRefusals,
 }
 
+// immutableEdits says what was done to the fields that cannot change. A kind with another name is, to a generator, gone.
+var immutableEdits = map[string]edit{
+	"spec.scope":      {setting: "scope", change: finding.Changed, item: "scope"},
+	"spec.names.kind": {setting: unserved.setting, change: finding.Changed},
+}
+
 func reportUpdateRefusals(p *pass) {
 	for _, err := range p.updateErrors() {
 		if !isAboutStoredVersions(err) {
 			path := p.new.PathsOf(err.Field)[0]
 			p.report(diagnostic{
 				path: path, oldPath: path, field: "." + err.Field, needs: bothValues,
-				message: "cannot change on an existing cluster: " + describeError(err), omitOldLine: true,
+				message: "cannot change on an existing cluster: " + describeError(err), omitOldLine: true, edit: immutableEdits[err.Field],
 			})
 			continue
 		}
@@ -35,7 +41,7 @@ func reportUpdateRefusals(p *pass) {
 			continue
 		}
 		d := diagnostic{
-			path: versionsPath, version: name, needs: allVersions,
+			path: versionsPath, version: name, needs: allVersions, edit: unserved,
 			message: fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err),
 		}
 		if version, ok := p.old.Version(name); ok {

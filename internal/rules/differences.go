@@ -1,6 +1,12 @@
 package rules
 
-import "github.com/crdgate/crdgate/internal/compat"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/compat"
+	"github.com/crdgate/crdgate/internal/finding"
+)
 
 // reportDifferences returns the check of a rule that reports one kind of what compat finds.
 func reportDifferences(kind compat.Kind) func(*pass) {
@@ -16,9 +22,32 @@ func (s *subject) differences(kind compat.Kind) (diagnostics []diagnostic) {
 	for _, d := range s.allDifferences() {
 		if d.Kind == kind {
 			diagnostics = append(diagnostics, diagnostic{
-				path: d.Path, oldPath: d.OldPath, version: d.Version, field: d.Field, message: d.Message, witness: d.Witness,
+				path: d.Path, oldPath: d.OldPath, version: d.Version, field: d.Field, message: messageOf(d), witness: d.Witness,
+				edit: editOf(d),
 			})
 		}
 	}
 	return diagnostics
+}
+
+func editOf(d compat.Difference) edit {
+	e := edit{keyword: d.Keyword, change: finding.Change(d.Change), item: d.Rule, inStorage: d.Kind == compat.StorageChangesObjects}
+	if d.Keyword == "subresources" {
+		e.keyword, e.setting, e.item = "", d.Keyword, d.Path[len(d.Path)-1]
+	}
+	return e
+}
+
+// messageOf leads with a CEL rule's own message, which says in words what the rule on the finding's line says in code.
+func messageOf(d compat.Difference) string {
+	says := strings.Join(strings.Fields(d.RuleMessage), " ")
+	switch {
+	case says == "":
+		return d.Message
+	case d.Kind == compat.CELRuleTightened:
+		return fmt.Sprintf("now fails with %q for values that were accepted", says)
+	case d.Kind == compat.TransitionRuleTightened:
+		return fmt.Sprintf("now fails with %q for updates that were accepted", says)
+	}
+	return fmt.Sprintf("may now fail with %q: it %s", says, d.Message)
 }

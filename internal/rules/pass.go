@@ -29,6 +29,7 @@ type diagnostic struct {
 	version, field, message string
 	// keyword tells apart the faults that one field's schema can have.
 	keyword string
+	edit    edit
 	// impact and help replace the rule's, if set.
 	impact, help string
 
@@ -66,6 +67,7 @@ func (p *pass) report(d diagnostic) {
 	case d.witness != nil && p.wasInstallable():
 		found.Proof, found.Witness = finding.ByWitness, d.witness
 	}
+	p.recordEdit(&found, d)
 	p.reports = append(p.reports, report{found, d.keyword})
 }
 

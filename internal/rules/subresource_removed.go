@@ -28,5 +28,6 @@ func subresourceRemoval(p *pass, before, after crd.Version, name string) diagnos
 	return diagnostic{
 		path: after.Path("subresources", name), oldPath: before.Path("subresources", name), version: before.Name, needs: newValue,
 		message: fmt.Sprintf("the %s subresource is removed", name), witness: p.unservedObject(before, name),
+		edit: edit{setting: "subresources", change: finding.Removed, item: name},
 	}
 }

@@ -27,7 +27,7 @@ func (p *pass) dropsVersion(before crd.Version) bool {
 }
 
 func versionRemoval(before crd.Version, message string) diagnostic {
-	return diagnostic{path: versionsPath, oldPath: before.Path("name"), version: before.Name, needs: allVersions, message: message}
+	return diagnostic{path: versionsPath, oldPath: before.Path("name"), version: before.Name, needs: allVersions, message: message, edit: unserved}
 }
 
 // reportWithdrawn reports those of the selected versions that were served and no longer are.
@@ -45,7 +45,7 @@ func reportWithdrawn(p *pass, selected func(crd.Version) bool) {
 		default:
 			continue
 		}
-		d.witness = p.unservedObject(before, "")
+		d.witness, d.edit = p.unservedObject(before, ""), unserved
 		p.report(d)
 	}
 }

@@ -15,3 +15,11 @@ func Nearest(word string, names []string) string {
 		return levenshtein.ComputeDistance(word, a) - levenshtein.ComputeDistance(word, b)
 	})
 }
+
+// AreAlike reports whether one name may be a respelling of the other: it holds the other, or differs in at most a third of its letters.
+func AreAlike(a, b string) bool {
+	const shortestPart = 3
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	holdsOther := min(len(a), len(b)) >= shortestPart && (strings.Contains(a, b) || strings.Contains(b, a))
+	return holdsOther || 3*levenshtein.ComputeDistance(a, b) <= max(len(a), len(b))
+}
