@@ -37,6 +37,7 @@ var stages = []func(*run, context.Context) error{
 	(*run).compareChangedCRDs,
 	(*run).applyWebhookPatches,
 	(*run).markUnreleased,
+	(*run).traceSources,
 }
 
 // Run checks what changed between the trees and gives the verdict. An error

@@ -40,6 +40,12 @@ func (s *Server) Say(author, body string) *Comment {
 	return s.add(&s.Pull.Conversation, &Comment{Author: author, Body: body})
 }
 
+// Review adds a comment on a line of the pull request's head.
+func (s *Server) Review(author string, c Comment) *Comment {
+	c.Author, c.commit = author, s.Pull.Head
+	return s.add(&s.Pull.ReviewComments, &c)
+}
+
 // Reply adds a reply to a review comment.
 func (s *Server) Reply(to *Comment, author, body string) {
 	answer := *to

@@ -1,0 +1,99 @@
+// Package gosource finds the edit to Go source behind a change to a generated CRD.
+//
+// It follows the changed field's path through the Go types of both sides, from the type of the kind,
+// and compares what the declarations on the way say about the changed keyword. A line is named only
+// if it differs between the sides, so a CRD that was edited by hand or merely regenerated has no source.
+// Files are parsed and never built, and only the packages on the path are read.
+package gosource
+
+import (
+	"context"
+	"errors"
+	"path"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// errUnknown ends a search that cannot tell what the Go source says, as in a package that does not parse.
+var errUnknown = errors.New("the Go source does not tell")
+
+// Finder finds the edits behind the changes between two trees. It may not be used concurrently.
+type Finder struct {
+	old, new *tree
+	// hasEdits is false if no Go source differs, and then nothing is read.
+	hasEdits bool
+}
+
+// NewFinder returns a Finder for the two sides. It reads no file.
+func NewFinder(diff *source.Diff) *Finder {
+	changedFolders := map[string]bool{}
+	for _, change := range diff.Changes(func(name string) bool { return isGoSource(name) || isModuleFile(name) }) {
+		changedFolders[path.Dir(change.Path)] = true
+	}
+	if len(changedFolders) == 0 {
+		return &Finder{}
+	}
+	parsed := map[fileKey]*goFile{}
+	return &Finder{old: newTree(diff.Old, changedFolders, parsed), new: newTree(diff.New, changedFolders, parsed), hasEdits: true}
+}
+
+// Find returns the edit behind the first of the origins for which the Go source shows one, or nil.
+// An error means that a file could not be read.
+func (f *Finder) Find(ctx context.Context, origins ...finding.Origin) (*finding.Source, error) {
+	if !f.hasEdits {
+		return nil, nil
+	}
+	for _, origin := range origins {
+		edit, err := f.find(ctx, origin)
+		if err == nil && edit != nil {
+			return f.named(edit), nil
+		}
+		if err != nil && !errors.Is(err, errUnknown) {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+// named gives an edit's files their names in a report.
+func (f *Finder) named(edit *finding.Source) *finding.Source {
+	side := f.new
+	if edit.Deleted {
+		side = f.old
+	}
+	edit.File = side.snapshot.Name(edit.File)
+	if edit.Parent.File != "" {
+		edit.Parent.File = f.new.snapshot.Name(edit.Parent.File)
+	}
+	return edit
+}
+
+func (f *Finder) find(ctx context.Context, change finding.Origin) (*finding.Source, error) {
+	kind := groupVersionKind{change.Group, change.Version, change.Kind}
+	oldRoots, err := f.old.kindTypes(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	newRoots, err := f.new.kindTypes(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	for _, roots := range pairByFolder(oldRoots, newRoots) {
+		c := comparison{Origin: change, old: side{tree: f.old}, new: side{tree: f.new}}
+		if c.old.node, err = f.old.walk(ctx, roots.old, change.Field); err != nil {
+			return nil, err
+		}
+		if c.new.node, err = f.new.walk(ctx, roots.new, change.Field); err != nil {
+			return nil, err
+		}
+		// Without the kind's type, nothing can be said of its fields.
+		if roots.new == nil && change.Keyword != served {
+			continue
+		}
+		if edit, err := c.explain(ctx); edit != nil || err != nil {
+			return edit, err
+		}
+	}
+	return nil, nil
+}
