@@ -35,9 +35,10 @@ type Document struct {
 
 // Quirk is a place where kubectl would not read what the author meant.
 type Quirk struct {
-	Path    Path
-	Line    int
-	Message string
+	Path Path
+	// FirstLine is set for a key that is given twice, whose last line is Line.
+	Line, FirstLine int
+	Message         string
 }
 
 // DeclaredName is the name under which the file has the CRD: its own, or its XRD's.
@@ -96,7 +97,11 @@ func (d *Document) survey() {
 	d.root.walk(nil, func(path Path, e *entry) bool {
 		if at := (place{e.line, e.column}); e.quirk != "" && !reported[at] {
 			reported[at] = true
-			d.Quirks = append(d.Quirks, Quirk{Path: slices.Clone(path), Line: d.offset + e.line, Message: e.quirk})
+			quirk := Quirk{Path: slices.Clone(path), Line: d.offset + e.line, Message: e.quirk}
+			if e.firstLine > 0 && e.firstLine != e.line {
+				quirk.FirstLine = d.offset + e.firstLine
+			}
+			d.Quirks = append(d.Quirks, quirk)
 		}
 		if e.value.isZero() {
 			d.Zeros = append(d.Zeros, slices.Clone(path))

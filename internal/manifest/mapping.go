@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -23,6 +24,7 @@ func (b *mappingBuilder) add(e entry) {
 	}
 	if !e.merged && !b.entries[i].merged && e.quirk == "" {
 		e.quirk = fmt.Sprintf("the key %q is given twice, and only the last value is kept", e.key)
+		e.firstLine = cmp.Or(b.entries[i].firstLine, b.entries[i].line)
 	}
 	// Deleting this entry's lines would bring the earlier value back.
 	e.until = 0

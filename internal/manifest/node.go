@@ -50,6 +50,8 @@ type entry struct {
 	merged bool
 	// quirk says how kubectl misreads the entry, if it does.
 	quirk string
+	// firstLine is where a key that is given twice stands first.
+	firstLine int
 }
 
 var null = &node{kind: literalNode, text: "null"}

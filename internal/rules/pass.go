@@ -19,6 +19,8 @@ type diagnostic struct {
 	// path may be missing from the document, and its nearest parent is then shown. line, if set, overrides it.
 	path manifest.Path
 	line int
+	// earlierLine is a line above that is shown too.
+	earlierLine int
 	// oldPath is where the old document has the same thing. It is shown as removed, unless omitOldLine is set.
 	oldPath     manifest.Path
 	omitOldLine bool
@@ -56,6 +58,9 @@ func (p *pass) report(d diagnostic) {
 	found.Impact, found.Help, found.Fix = cmp.Or(d.impact, found.Impact), cmp.Or(d.help, found.Help), d.fix
 	if found.New = locate(doc, d.path); d.line > 0 {
 		found.New.Line, found.New.Text = d.line, doc.Text(d.line)
+	}
+	if d.earlierLine > 0 {
+		found.Earlier = finding.Location{File: found.New.File, Line: d.earlierLine, Text: doc.Text(d.earlierLine)}
 	}
 	if d.oldPath != nil && !d.omitOldLine && p.old.Has(d.oldPath) {
 		found.Old = locate(p.old.Doc, d.oldPath)

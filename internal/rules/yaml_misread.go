@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/crdgate/crdgate/internal/finding"
+import (
+	"fmt"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
 
 var yamlMisread = &Rule{
 	Name: "yaml-misread", Category: finding.Invalid, Severity: finding.Error,
@@ -11,7 +15,11 @@ var yamlMisread = &Rule{
 		"Of a key that is written twice, one value is lost.",
 	lint: func(p *pass) {
 		for _, quirk := range p.new.Doc.Quirks {
-			p.reportAt(diagnostic{path: quirk.Path, line: quirk.Line, message: quirk.Message})
+			d := diagnostic{path: quirk.Path, line: quirk.Line, earlierLine: quirk.FirstLine, message: quirk.Message}
+			if quirk.FirstLine > 0 {
+				d.message += fmt.Sprintf(": line %d replaces line %d", quirk.Line, quirk.FirstLine)
+			}
+			p.reportAt(d)
 		}
 	},
 }
