@@ -127,7 +127,10 @@ func (r *fileReader) markersBetween(previous, declared token.Pos) (markers []mar
 			markers = append(markers, r.markersIn(group)...)
 		}
 	}
-	return markers
+	// Where a marker is also spelt for another generator, as +enum often is, it is controller-gen's that makes the CRD.
+	isOwn := func(m marker) bool { return m.is("kubebuilder") }
+	others := slices.DeleteFunc(slices.Clone(markers), isOwn)
+	return append(slices.DeleteFunc(markers, func(m marker) bool { return !isOwn(m) }), others...)
 }
 
 func (r *fileReader) markersIn(group *ast.CommentGroup) (markers []marker) {
@@ -179,7 +182,8 @@ func (r *fileReader) readFields(owner string, list *ast.FieldList) (fields []*de
 				d.markers = append(d.markers, implied(tagged, jsonName, d.at))
 			}
 			if !isInline && !slices.Contains(options, "omitempty") {
-				d.markers = append(d.markers, implied(neverOmitted, "", d.at))
+				// The value differs if omitzero goes, which some generators take as optional too.
+				d.markers = append(d.markers, implied(neverOmitted, strings.Join(options, ","), d.at))
 			}
 			d.signature = cmp.Or(d.jsonName, "inline") + " " + d.signature
 			fields = append(fields, d)
