@@ -10,6 +10,7 @@ import (
 // The keywords that need more than a row of the table.
 const (
 	wholeField  = ""
+	allOf       = "allOf"
 	required    = "required"
 	served      = "served"
 	validations = "x-kubernetes-validations"
@@ -33,6 +34,7 @@ var markersByKeyword = map[string]keywordMarkers{
 	"enum":     {setting: []string{"enum"}, narrowing: []string{constant}},
 	"maximum":  {setting: []string{"maximum", "exclusivemaximum"}},
 	"minimum":  {setting: []string{"minimum", "exclusiveminimum"}},
+	allOf:      {setting: []string{"validation"}},
 	"anyOf":    {setting: []string{"anyof", "xintorstring"}},
 
 	validations:                            {setting: []string{"xvalidation", "exactlyoneof", "atmostoneof", "atleastoneof", "immutable"}},
@@ -81,6 +83,9 @@ func (c *comparison) isAboutPresence() bool {
 
 // fitsItem reports whether a marker can have produced the item that changed, among the several of its keyword.
 func (c *comparison) fitsItem(m marker) bool {
+	if c.Keyword == allOf {
+		return c.isGivenTwice(m)
+	}
 	if c.Item == "" {
 		return true
 	}
@@ -105,4 +110,12 @@ func (c *comparison) fitsItem(m marker) bool {
 	// ExactlyOneOf and its like yield a rule that tests for each of the fields which they list.
 	fields := strings.FieldsFunc(m.value, func(r rune) bool { return strings.ContainsRune(`;,{}" `, r) })
 	return !slices.ContainsFunc(fields, func(field string) bool { return !strings.Contains(c.Item, "has(self."+field+")") })
+}
+
+// isGivenTwice reports whether a field and its type, or a struct and one that it embeds, both have
+// a marker of the same name. controller-gen then writes the two under allOf, unless they are CEL rules.
+func (c *comparison) isGivenTwice(m marker) bool {
+	return !m.is("xvalidation") && slices.ContainsFunc(c.new.markers, func(other markerAt) bool {
+		return other.at != m.at && slices.Equal(other.names, m.names)
+	})
 }
