@@ -73,6 +73,11 @@ func (e *Endpoint) Update(stored, object Object) Reply {
 	return e.withStatus(e.send(e.Read(stored), object), object)
 }
 
+// UpdateAtOnce replaces a stored object like a client that knows of no status subresource.
+func (e *Endpoint) UpdateAtOnce(stored, object Object) Reply {
+	return e.send(e.Read(stored), object)
+}
+
 // Read returns a stored object as a client gets it.
 func (e *Endpoint) Read(stored Object) Object {
 	object := runtime.DeepCopyJSON(stored)

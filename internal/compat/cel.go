@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 const validations = "x-kubernetes-validations"
@@ -24,79 +27,172 @@ func isOptionalOldSelf(rule validationRule) bool {
 	return ptr.Deref(rule.OptionalOldSelf, false)
 }
 
+// newRule is a CEL rule of the new schema.
+type newRule struct {
+	validationRule
+	*celexpr.Rule
+	at    *pair
+	index int
+	// isChanged is false if the old node has the same rule.
+	isChanged bool
+}
+
 func (c *comparison) compareRules(p *pair) {
-	for i, rule := range p.New.Keywords.XValidations {
-		unchanged := hasRule(p.Old, rule)
-		if unchanged && !readsAny(p, rule, c.retyped[p]) {
+	estimates := sync.OnceValue(func() []apiserver.RuleEstimate { return apiserver.EstimateRules(p.New.Structural(), p.New.Resource) })
+	before, replacesRule := newRuleSet(p.Old), sync.OnceValue(func() bool { return losesRule(p) })
+	for i, written := range p.New.Keywords.XValidations {
+		rule := newRule{validationRule: written, at: p, index: i, isChanged: !before.has(written)}
+		if !rule.isChanged && !c.changesMeaningBelow(p) {
 			continue
 		}
-		// A rule that does not parse is reported as invalid.
-		parsed, err := celexpr.Parse(rule.Rule)
-		if err != nil {
+		var err error
+		if rule.Rule, err = celexpr.Parse(written.Rule); err != nil {
+			// A rule that the server cannot compile either is reported as invalid.
+			if rule.isChanged && i < len(estimates()) && estimates()[i].Compiles {
+				c.note(ChangeUndecided, p, validations, "has a new or changed rule that crdgate cannot parse, "+clip(written.Rule))
+			}
 			continue
 		}
-		if parsed.UsesOldSelf && !isOptionalOldSelf(rule) && c.followsFromImmutability(p, parsed) {
-			continue
+		found := c.judgeRule(rule)
+		if found == nil {
+			found = c.judgeUnseenDefaults(rule)
 		}
-		change := "has a new or changed rule, "
-		if unchanged {
-			change = "has a rule that now reads a value as another type, "
+		if found == nil && rule.isChanged {
+			found = c.judgeCost(rule, estimates())
 		}
-		s := refusalObligation(CELRuleTightened, p, validations, change+clip(parsed.Canonical), func(value *solver.Slot) solver.Formula {
-			return solver.And(arrivesUnaltered(p, value), solver.Not(constraints.Rule(p.New, i, value)))
-		})
-		// A translation may stand in for what it cannot see into, so only the real validator proves a break.
-		s.exact, s.refused, s.path = false, refusedByRule(rule), p.NewPath(validations, strconv.Itoa(i), "rule")
-		s.edit = ruleEdit(p, rule)
-		if parsed.UsesOldSelf && isOptionalOldSelf(rule) {
-			s.modes = []mode{creating, updating}
-		} else if parsed.UsesOldSelf {
-			s.modes = []mode{updating}
-		}
-		d := c.judge(s)
-		switch {
-		case d == nil || d.Kind == ChangeUndecided:
-		case parsed.UsesOldSelf && (d.Witness == nil || d.Witness.Update != nil):
-			d.Kind, d.Message = TransitionRuleTightened, "refuses updates that were accepted, by the rule "+clip(parsed.Canonical)
-		default:
-			d.Message = "refuses values that were accepted, by the rule " + clip(parsed.Canonical)
+		if found != nil && (!rule.isChanged || replacesRule()) {
+			found.Change = schemadiff.Changed
 		}
 	}
 }
 
-// hasRule reports whether a node has a rule, however it is spelt.
-func hasRule(node *schema.Node, rule validationRule) bool {
-	rules := slices.DeleteFunc(slices.Clone(node.Keywords.XValidations), func(old validationRule) bool {
-		return isOptionalOldSelf(old) != isOptionalOldSelf(rule)
-	})
-	// Comparing the text first spares parsing nearly every rule.
-	return slices.ContainsFunc(rules, func(old validationRule) bool { return old.Rule == rule.Rule }) ||
-		slices.ContainsFunc(rules, func(old validationRule) bool {
-			before, oldErr := celexpr.Parse(old.Rule)
-			after, newErr := celexpr.Parse(rule.Rule)
-			return oldErr == nil && newErr == nil && before.Canonical == after.Canonical
-		})
+// losesRule reports whether the old node has a rule that the new one lacks.
+func losesRule(p *pair) bool {
+	kept := newRuleSet(p.New)
+	return slices.ContainsFunc(p.Old.Keywords.XValidations, func(old validationRule) bool { return !kept.has(old) })
 }
 
-// readsAny reports whether a rule of a pair may read the value of any of some pairs at or below it.
-func readsAny(p *pair, rule validationRule, below []*pair) bool {
-	return slices.ContainsFunc(below, func(other *pair) bool {
-		parsed, err := celexpr.Parse(rule.Rule)
-		path := pathBelow(p, other)
-		return err == nil && parsed.MayObserve(path[:min(len(path), 1)]...)
-	})
+// judgeRule asks whether the rule is false for some value, if it is new or reads a value as another type.
+func (c *comparison) judgeRule(rule newRule) *record {
+	p, change := rule.at, "has a new or changed rule, "
+	if !rule.isChanged {
+		if !slices.ContainsFunc(c.retyped[p], func(below *pair) bool { return rule.MayRead(pathBelow(p, below)...) }) {
+			return nil
+		}
+		change = "has a rule that now reads a value as another type, "
+	}
+	if rule.requests() == updatesOnly && c.followsFromImmutability(p, rule.Rule) {
+		return nil
+	}
+	return c.judgeRuleObligation(rule, rule.obligation(change, func(value *solver.Slot) solver.Formula {
+		return solver.And(arrivesUnaltered(p, value), solver.Not(constraints.Rule(p.New, rule.index, value)))
+	}))
 }
 
-// refusedByRule tells a rule's errors from those of its neighbours by their text, where that is fixed.
-func refusedByRule(rule validationRule) func(*field.Error, string, string) bool {
-	text := strings.TrimSpace(cmp.Or(rule.Message, rule.Rule))
+func (c *comparison) judgeRuleObligation(rule newRule, o obligation) *record {
+	found := c.judge(o)
+	switch {
+	case found == nil || found.Kind == ChangeUndecided:
+	case rule.UsesOldSelf && (!found.hasWitness() || len(found.proof.witness.writes) > 1):
+		found.Kind, found.Message = TransitionRuleTightened, "refuses updates that were accepted, by the rule "+clip(rule.Canonical)
+	default:
+		found.Message = "refuses values that were accepted, by the rule " + clip(rule.Canonical)
+	}
+	return found
+}
+
+// obligation is never exact: a translation may stand in for what it cannot see into, so only the real validator proves a break.
+func (r newRule) obligation(change string, hurts goal) obligation {
+	p, written := r.at, r.validationRule
+	return obligation{
+		kind: CELRuleTightened, edit: Edit{Keyword: validations, Change: schemadiff.Added, Rule: written.Rule, RuleMessage: r.Message}, change: change + clip(r.Canonical),
+		at: p, hurts: hurts, requests: r.requests(), inputs: inputsOf(written, pathBelow(nil, p)),
+		harm: harm{target: p, refused: refusedByRule(p.New, r.index)},
+		path: p.NewPath(validations, strconv.Itoa(r.index), "rule"), oldPath: p.OldPath(validations),
+	}
+}
+
+func (r newRule) requests() requests {
+	switch {
+	case !r.UsesOldSelf:
+		return anyWrite
+	case isOptionalOldSelf(r.validationRule):
+		return createsAndUpdates
+	}
+	return updatesOnly
+}
+
+func isTransitionRule(rule validationRule) bool {
+	parsed, err := celexpr.Parse(rule.Rule)
+	return err == nil && parsed.UsesOldSelf
+}
+
+// mayObserve reports whether a rule's result can depend on what stands at a path below its node.
+func mayObserve(rule validationRule, path []string) bool {
+	parsed, err := celexpr.Parse(rule.Rule)
+	return err != nil || parsed.MayObserve(path...)
+}
+
+// ruleSet is the rules of a node, however they are spelt.
+type ruleSet struct {
+	written   map[ruleKey]bool
+	canonical func() map[ruleKey]bool
+}
+
+type ruleKey struct {
+	text            string
+	optionalOldSelf bool
+}
+
+func newRuleSet(node *schema.Node) ruleSet {
+	keys := func(keyOf func(validationRule) ruleKey) map[ruleKey]bool {
+		set := map[ruleKey]bool{}
+		for _, rule := range node.Keywords.XValidations {
+			set[keyOf(rule)] = true
+		}
+		return set
+	}
+	return ruleSet{keys(writtenKey), sync.OnceValue(func() map[ruleKey]bool { return keys(canonicalKey) })}
+}
+
+// has compares the text first, which spares parsing nearly every rule.
+func (s ruleSet) has(rule validationRule) bool {
+	return s.written[writtenKey(rule)] || len(s.written) > 0 && s.canonical()[canonicalKey(rule)]
+}
+
+func writtenKey(rule validationRule) ruleKey {
+	return ruleKey{rule.Rule, isOptionalOldSelf(rule)}
+}
+
+func canonicalKey(rule validationRule) ruleKey {
+	if parsed, err := celexpr.Parse(rule.Rule); err == nil {
+		rule.Rule = parsed.Canonical
+	}
+	return writtenKey(rule)
+}
+
+// refusedByRule tells the errors of one of a node's rules from those of its keywords and its other rules.
+func refusedByRule(node *schema.Node, index int) errorMatcher {
+	rules := node.Keywords.XValidations
+	rule := &rules[index]
 	return func(err *field.Error, subject, target string) bool {
-		switch {
-		case subject != target && (rule.FieldPath == "" || !isAtOrBelow(subject, target)), strings.HasPrefix(err.Detail, "rule compile"):
+		if subject != target && (rule.FieldPath == "" || !isAtOrBelow(subject, target)) || !isErrorOf(rule, err) {
 			return false
-		case err.Type == field.ErrorTypeDuplicate:
-			return rule.Reason != nil && *rule.Reason == apiextensions.FieldValueDuplicate
 		}
-		return rule.MessageExpression != "" || strings.Contains(err.Detail, text)
+		return hasMessageOf(rule, err) || !slices.ContainsFunc(rules, func(other validationRule) bool { return hasMessageOf(&other, err) })
 	}
+}
+
+// isErrorOf reports whether an error may come from a rule, going by its text and type.
+func isErrorOf(rule *validationRule, err *field.Error) bool {
+	reason := field.ErrorType(ptr.Deref(rule.Reason, apiextensions.FieldValueInvalid))
+	// The server drops the message of a duplicate, and every message of a keyword names the field "in body".
+	isComputed := rule.MessageExpression != "" && !strings.Contains(err.Detail, "in body")
+	return hasMessageOf(rule, err) || err.Type == reason && (isComputed || reason == field.ErrorTypeDuplicate)
+}
+
+// hasMessageOf reports whether an error ends in a rule's fixed message, as both a refusal and a failed evaluation do.
+func hasMessageOf(rule *validationRule, err *field.Error) bool {
+	before, found := strings.CutSuffix(err.Detail, strings.TrimSpace(cmp.Or(rule.Message, rule.Rule)))
+	return found && (before == "" || strings.HasSuffix(before, "rule: ")) && !strings.HasPrefix(before, "rule compile")
 }

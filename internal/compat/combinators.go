@@ -21,13 +21,13 @@ func (c *comparison) compareCombinators(p *pair) {
 		if len(before) == 0 {
 			which = "new"
 		}
-		s := refusalObligation(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *solver.Slot) solver.Formula {
+		o := refusalObligation(CombinatorNarrowed, p, combinator.Name, fmt.Sprintf("has a %s %s", which, combinator.Name), func(value *solver.Slot) solver.Formula {
 			return solver.And(arrivesUnaltered(p, value), solver.Not(combinator.Of(p.New, p.New, value)))
 		})
-		s.refused = refusedByCombinator
-		s.message = func(example any) string {
+		o.refused = refusedByCombinator
+		o.message = func(example any) string {
 			return fmt.Sprintf("no longer accepts %s, because of its %s", describe(example), combinator.Name)
 		}
-		c.judge(s)
+		c.judge(o)
 	}
 }

@@ -9,10 +9,10 @@ package compat
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -23,7 +23,7 @@ import (
 // webhook says that a conversion webhook is configured outside the documents.
 func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (differences []Difference) {
 	cache := &solver.Cache{}
-	var done []*comparison
+	var comparisons []*comparison
 	for _, next := range after.Versions() {
 		previous, existed := before.Version(next.Name)
 		switch {
@@ -32,15 +32,22 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 			differences = append(differences, lostInStorage(newSide(server, after, next, webhook))...)
 		case previous.Served:
 			c := &comparison{before: newSide(server, before, previous, webhook), after: newSide(server, after, next, webhook), cache: cache}
-			if same := slices.IndexFunc(done, c.isAlike); same >= 0 {
-				c.adopt(done[same])
+			if same := slices.IndexFunc(comparisons, c.isAlike); same >= 0 {
+				c.adopt(comparisons[same])
 			} else {
 				c.compareSchemas()
-				done = append(done, &comparison{before: c.before, after: c.after, found: slices.Clone(c.found)})
 			}
-			c.compareSubresources()
-			c.compareStorage()
-			differences = append(differences, c.found...)
+			comparisons = append(comparisons, c)
+		}
+	}
+	// These come second, since a version need not repeat what is reported for the storage version.
+	reported := reportedForStorage(comparisons)
+	for _, c := range comparisons {
+		c.compareSubresources()
+		c.compareStorage(reported)
+		c.finishWitnesses()
+		for _, r := range c.found {
+			differences = append(differences, r.Difference)
 		}
 	}
 	return differences
@@ -49,11 +56,12 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 // Specimen returns a small object that a version of a CRD accepts, or nil if none can be built.
 func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object apiserver.Object) {
 	own := newSide(server, c, version, true)
-	own.search(&solver.Cache{}, creating, func(*solver.Slot) solver.Formula { return solver.True }, func(found candidate) bool {
-		accepted := func() bool { return own.endpoint.Create(found.object).Accepted() }
-		if accepted() {
-			found.shrink(accepted)
-			object = found.object
+	anything := func(*solver.Slot) solver.Formula { return solver.True }
+	own.search(constraints.NewSearch(&solver.Cache{}), sequence{}, anything, func(writes candidate) bool {
+		isAccepted := func() bool { return own.replay(writes).isAccepted() }
+		if isAccepted() {
+			shrink(own.root(), writes, nil, isAccepted)
+			object = writes.sent()
 		}
 		return object != nil
 	})
@@ -64,10 +72,12 @@ func Specimen(server *apiserver.Server, c *crd.CRD, version crd.Version) (object
 type comparison struct {
 	before, after *side
 	cache         *solver.Cache
-	found         []Difference
+	found         []*record
 
 	// defaulted are the new fields that have a default, and retyped the values that have another type in CEL.
 	defaulted, retyped descendants
+	// restored are the values that come back from storage otherwise than they did, or than they are sent.
+	restored descendants
 	// newResources are the objects that break because they became embedded resources.
 	newResources map[*pair]bool
 }
@@ -91,25 +101,31 @@ func (c *comparison) adopt(same *comparison) {
 		}
 		return object
 	}
-	for _, d := range same.found {
+	for _, r := range same.found {
+		d := r.Difference
 		d.Version = c.after.version.Name
 		d.Path, d.OldPath = rebase(d.Path, same.after, c.after), rebase(d.OldPath, same.before, c.before)
 		if d.Witness != nil {
 			d.Witness = new(*d.Witness)
 			d.Witness.Object, d.Witness.Update = relabel(d.Witness.Object), relabel(d.Witness.Update)
+			d.Witness.History = slices.Clone(d.Witness.History)
+			for i, object := range d.Witness.History {
+				d.Witness.History[i] = relabel(object)
+			}
 		}
-		c.found = append(c.found, d)
+		c.found = append(c.found, &record{Difference: d})
 	}
 }
 
 func (c *comparison) compareSchemas() {
-	if c.before.crd.KeepsUnknownFields() == c.after.crd.KeepsUnknownFields() && reflect.DeepEqual(c.before.version.Schema, c.after.version.Schema) {
+	if c.before.hasSchemaOf(c.after) && (!c.changesStorage() || c.before.storage().hasSchemaOf(c.after.storage())) {
 		return
 	}
-	c.defaulted, c.retyped, c.newResources = descendants{}, descendants{}, map[*pair]bool{}
+	c.defaulted, c.retyped, c.restored, c.newResources = descendants{}, descendants{}, descendants{}, map[*pair]bool{}
 	root := c.root()
 	schemadiff.Walk(root, c.judgePair)
 	c.comparePruning(root)
+	c.finishWitnesses()
 }
 
 func (c *comparison) root() *pair {
@@ -117,7 +133,7 @@ func (c *comparison) root() *pair {
 }
 
 func pairOf(before, after *side) *pair {
-	return schemadiff.Root(before.root(), after.root(), before.version.SchemaPath(), after.version.SchemaPath())
+	return schemadiff.Root(before.root(), after.root(), before.schemaPath(), after.schemaPath())
 }
 
 // note records a difference that needs no object.
@@ -133,9 +149,11 @@ func (c *comparison) note(kind Kind, p *pair, keyword, message string) {
 }
 
 // add keeps the old path only for a removal.
-func (c *comparison) add(d Difference) {
+func (c *comparison) add(d Difference) *record {
 	if d.Version = c.after.version.Name; c.after.crd.Has(d.Path) || !c.before.crd.Has(d.OldPath) {
 		d.OldPath = nil
 	}
-	c.found = append(c.found, d)
+	r := &record{Difference: d}
+	c.found = append(c.found, r)
+	return r
 }

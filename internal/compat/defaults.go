@@ -23,24 +23,24 @@ func (c *comparison) compareNull(p *pair) {
 	switch {
 	case p.Parent == nil, p.Old.Undeclared && (c.before.crd.KeepsUnknownFields() || !p.Old.Kinds.Has(schema.Null)):
 	case kept && !keeps:
-		s := refusalObligation(NullableChanged, p, "nullable", "is no longer nullable", func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
-		s.refused, s.effects = refusedThere, anyAlteration
-		c.judge(s)
+		o := refusalObligation(NullableChanged, p, "nullable", "is no longer nullable", func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
+		o.refused, o.effects = refusedThere, anyAlteration
+		c.judge(o)
 	case !kept && keeps && p.Old.HasDefault() && !changesDefault(p):
-		s := omissionObligation(p, NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.Old.FullDefault())))
-		s.omit = sendNull
-		c.judge(s)
+		o := omissionObligation(p, NullableChanged, "nullable", fmt.Sprintf("now keeps null, which used to become %s", describe(p.Old.FullDefault())))
+		o.omit = sendNull
+		c.judge(o)
 	}
 }
 
 func (c *comparison) compareDefault(p *pair) {
 	// The default of an item or a map's value only ever replaces a null.
 	replacedNull := p.Old.HasDefault() && !keepsNull(p, p.Old)
-	if p.Parent == nil || p.Old.Undeclared || p.Step != schemadiff.ToField && !replacedNull {
+	if p.Parent == nil || p.Step != schemadiff.ToField && !replacedNull {
 		return
 	}
 	if p = asDeclared(p); changesDefault(p) && !c.storageFillsInSame(p) {
-		c.judge(omissionObligation(p, DefaultChanged, "default", describeDefaults(p.Old, p.New)))
+		c.judge(omissionObligation(p, DefaultChanged, "default", describeDefaults(p.Old.FullDefault(), p.New.FullDefault())))
 	}
 }
 
@@ -56,14 +56,15 @@ func asDeclared(p *pair) *pair {
 	return &declared
 }
 
-func describeDefaults(before, after *schema.Node) string {
+// describeDefaults takes nil for no default.
+func describeDefaults(before, after any) string {
 	switch {
-	case !before.HasDefault():
-		return fmt.Sprintf("now defaults to %s", describe(after.FullDefault()))
-	case !after.HasDefault():
-		return fmt.Sprintf("no longer defaults to %s", describe(before.FullDefault()))
+	case before == nil:
+		return fmt.Sprintf("now defaults to %s", describe(after))
+	case after == nil:
+		return fmt.Sprintf("no longer defaults to %s", describe(before))
 	}
-	return fmt.Sprintf("now defaults to %s instead of %s", describe(after.FullDefault()), describe(before.FullDefault()))
+	return fmt.Sprintf("now defaults to %s instead of %s", describe(after), describe(before))
 }
 
 // changesDefault leaves out what fields below account for: their own defaults, and being added or removed.
@@ -83,7 +84,7 @@ func changesDefault(p *pair) bool {
 
 // omissionObligation is for a change to what becomes of an object that sends no value for a pair.
 func omissionObligation(p *pair, kind Kind, keyword, change string) obligation {
-	s := refusalObligation(kind, p, keyword, change, func(container *solver.Slot) solver.Formula {
+	o := refusalObligation(kind, p, keyword, change, func(container *solver.Slot) solver.Formula {
 		if !p.Old.HasDefault() {
 			return solver.And(container.Is(schema.Object), container.Field(p.Name).Is(schema.Absent))
 		}
@@ -94,9 +95,9 @@ func omissionObligation(p *pair, kind Kind, keyword, change string) obligation {
 			return solver.True
 		})
 	})
-	s.at, s.refused, s.effects, s.omit = p.Parent, refusedAtParent, anyAlteration, leaveOut
+	o.at, o.refused, o.effects, o.omit = p.Parent, refusedAtParent, anyAlteration, leaveOut
 	if p.Step != schemadiff.ToField {
-		s.omit = sendNull
+		o.omit = sendNull
 	}
-	return s
+	return o
 }

@@ -20,9 +20,14 @@ func (c *comparison) gainsDefaults(p *pair) bool {
 	return len(c.defaulted[p]) > 0
 }
 
-// pathBelow returns the keys that lead from an ancestor to a pair, as a CEL rule on the ancestor follows them.
+// changesMeaningBelow reports whether a change at or below a pair may bear on its unchanged rules.
+func (c *comparison) changesMeaningBelow(p *pair) bool {
+	return len(c.defaulted[p])+len(c.retyped[p])+len(c.restored[p]) > 0
+}
+
+// pathBelow returns the keys that lead from an ancestor to a pair, as a CEL rule on the ancestor follows them. A nil ancestor is the root.
 func pathBelow(ancestor, p *pair) (path []string) {
-	for ; p != ancestor; p = p.Parent {
+	for ; p != ancestor && p.Parent != nil; p = p.Parent {
 		if p.Step == schemadiff.ToField {
 			path = append(path, p.Name)
 		} else {

@@ -18,11 +18,8 @@ const (
 
 // describe returns a JSON value as a message shows it: in full if it is short, and else by its size.
 func describe(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err == nil && text.Len() <= maxValueLength {
-		return strings.TrimSpace(text.String())
+	if text := jsonText(value); len(text) < maxValueLength {
+		return text
 	}
 	switch value := value.(type) {
 	case string:
@@ -33,6 +30,15 @@ func describe(value any) string {
 		return fmt.Sprintf("an object with %s", counted(len(value), "key"))
 	}
 	return fmt.Sprint(value)
+}
+
+// jsonText is the same for equal values, such as 1 and 1.0.
+func jsonText(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it was decoded from JSON
+	return strings.TrimSpace(text.String())
 }
 
 func counted(count int, noun string) string {

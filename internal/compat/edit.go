@@ -1,8 +1,6 @@
 package compat
 
 import (
-	"slices"
-
 	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
@@ -31,14 +29,4 @@ func keywordEdit(p *pair, keyword string) Edit {
 		}
 	}
 	return Edit{Keyword: keyword, Change: schemadiff.Changed}
-}
-
-// ruleEdit takes a rule as changed if the node lost another, and else as added.
-func ruleEdit(p *pair, rule validationRule) Edit {
-	edit := Edit{Keyword: validations, Change: schemadiff.Added, Rule: rule.Rule, RuleMessage: rule.Message}
-	isDropped := func(old validationRule) bool { return !hasRule(p.New, old) }
-	if hasRule(p.Old, rule) || slices.ContainsFunc(p.Old.Keywords.XValidations, isDropped) {
-		edit.Change = schemadiff.Changed
-	}
-	return edit
 }

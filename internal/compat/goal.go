@@ -9,14 +9,17 @@ import (
 // goal is a statement about the value at some pair.
 type goal func(*solver.Slot) solver.Formula
 
-// fromRoot turns a goal for the pair into one for a whole object. onTheWay adds a goal at each ancestor.
-func fromRoot(p *pair, inner goal, onTheWay func(*pair) goal) goal {
-	if p.Parent == nil {
+// fromRoot turns a goal for a pair into one for a whole object.
+func fromRoot(p *pair, inner goal) goal {
+	return fromAncestor(nil, p, inner)
+}
+
+// fromAncestor turns a goal for a pair into one for the value at a pair above it.
+func fromAncestor(ancestor, p *pair, inner goal) goal {
+	if p == ancestor || p.Parent == nil {
 		return inner
 	}
-	return fromRoot(p.Parent, func(container *solver.Slot) solver.Formula {
-		return solver.And(within(p, container, inner), onTheWay(p.Parent)(container))
-	}, onTheWay)
+	return fromAncestor(ancestor, p.Parent, func(container *solver.Slot) solver.Formula { return within(p, container, inner) })
 }
 
 // within holds when a container has a value at the pair that satisfies inner.

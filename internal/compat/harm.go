@@ -15,14 +15,17 @@ import (
 // harm is what the new CRD has to do to an object for that to be a witness of one change, and not of another.
 type harm struct {
 	target *pair
-	// refused recognises the change's errors. Both paths are dotted. If it is nil, none count.
-	refused func(err *field.Error, subject, target string) bool
+	// refused recognises the change's errors. If it is nil, none count.
+	refused errorMatcher
 	// effects are the ways of reading back differently that count.
 	effects []finding.Effect
 	omit    omission
 	// atOnce is for a client that sends its status to the main endpoint.
 	atOnce bool
 }
+
+// errorMatcher reports whether an error about a subject shows the harm at a target. Both paths are dotted.
+type errorMatcher func(err *field.Error, subject, target string) bool
 
 // omission says how a witness leaves out the target. A search sees objects after defaulting, so it cannot.
 type omission int
@@ -60,29 +63,64 @@ type observation struct {
 	effect finding.Effect
 	at     valuePath
 	detail string
-	// errors counts all that the new CRD objects to.
-	errors int
+	// errors are all that the new CRD objects to, and ownErrors counts those that show the harm.
+	errors    field.ErrorList
+	ownErrors int
+	// isMasked says that the server holds the harm's error back until the others are mended.
+	isMasked bool
+	// isUnknownField says that strict validation refuses what is pruned.
+	isUnknownField bool
+	// isAccepted says that the new CRD takes the write.
+	isAccepted bool
 }
 
 // maxErrorsShown keeps a detail short where a combinator lists what each branch objects to.
 const maxErrorsShown = 3
 
-func (s harm) refusal(sent apiserver.Object, reply apiserver.Reply) (observation, bool) {
-	if s.refused == nil || len(reply.Errors) == 0 {
+func (h harm) refusal(sent apiserver.Object, reply apiserver.Reply) (observation, bool) {
+	if h.refused == nil || len(reply.Errors) == 0 {
 		return observation{}, false
 	}
+	errs, masked := withSubjects(reply.Errors), withSubjects(reply.Masked)
 	// A default may have brought the target in.
-	for _, at := range slices.Concat(valuePaths(s.target, sent), valuePaths(s.target, reply.Object)) {
-		unrelated := func(err *field.Error) bool { return !s.refused(err, subjectOf(err), at.dotted()) }
-		shown := slices.DeleteFunc(slices.Clone(reply.Errors), unrelated)
-		if len(shown) == 0 && len(slices.DeleteFunc(slices.Clone(reply.Masked), unrelated)) > 0 {
-			shown = reply.Errors
+	paths := slices.Concat(valuePaths(h.target, sent), valuePaths(h.target, reply.Object))
+	for _, at := range paths {
+		if own := h.errorsAt(at, errs); len(own) > 0 {
+			return observation{effect: finding.Rejected, at: at, detail: joinErrors(own), ownErrors: len(own)}, true
 		}
-		if len(shown) > 0 {
-			return observation{effect: finding.Rejected, at: at, detail: joinErrors(shown), errors: len(reply.Errors)}, true
+	}
+	for _, at := range paths {
+		if own := h.errorsAt(at, masked); len(own) > 0 {
+			detail := joinErrors(reply.Errors) + "; once that is mended: " + joinErrors(own)
+			return observation{effect: finding.Rejected, at: at, detail: detail, isMasked: true}, true
 		}
 	}
 	return observation{}, false
+}
+
+// subjectError is an error with the dotted path that it is about.
+type subjectError struct {
+	err     *field.Error
+	subject string
+}
+
+func withSubjects(errs field.ErrorList) []subjectError {
+	paired := make([]subjectError, len(errs))
+	for i, err := range errs {
+		paired[i] = subjectError{err, subjectOf(err)}
+	}
+	return paired
+}
+
+// errorsAt returns those of some errors that show the harm at one value.
+func (h harm) errorsAt(at valuePath, errs []subjectError) (own field.ErrorList) {
+	target := at.dotted()
+	for _, e := range errs {
+		if h.refused(e.err, e.subject, target) {
+			own = append(own, e.err)
+		}
+	}
+	return own
 }
 
 func joinErrors(errs field.ErrorList) string {
@@ -96,8 +134,8 @@ func joinErrors(errs field.ErrorList) string {
 	return strings.Join(texts[:min(len(texts), maxErrorsShown)], "; ")
 }
 
-func (s harm) alteration(sent, was apiserver.Object, now apiserver.Reply) (observation, bool) {
-	for _, at := range valuePaths(s.target, was) {
+func (h harm) alteration(sent, was apiserver.Object, now apiserver.Reply) (observation, bool) {
+	for _, at := range valuePaths(h.target, was) {
 		_, wasSent := at.in(sent)
 		before, wasThere := at.in(was)
 		after, isThere := at.in(now.Object)
@@ -108,6 +146,7 @@ func (s harm) alteration(sent, was apiserver.Object, now apiserver.Reply) (obser
 		case wasSent && !isThere:
 			seen.effect, seen.detail = finding.Pruned, fmt.Sprintf("the server drops %s", at)
 			if slices.Contains(now.Unknown, at.String()) {
+				seen.isUnknownField = true
 				seen.detail = fmt.Sprintf("strict decoding error: unknown field %q; without strict validation, and in stored objects, it is dropped", at)
 			}
 		case !isThere:
@@ -117,7 +156,7 @@ func (s harm) alteration(sent, was apiserver.Object, now apiserver.Reply) (obser
 		default:
 			seen.detail = fmt.Sprintf("%s reads back as %s, where it was %s", at, describe(after), describe(before))
 		}
-		if slices.Contains(s.effects, seen.effect) {
+		if slices.Contains(h.effects, seen.effect) {
 			return seen, true
 		}
 	}

@@ -20,7 +20,11 @@ func (c *comparison) followsFromImmutability(p *pair, rule *celexpr.Rule) bool {
 }
 
 func wasImmutable(p *pair) bool {
-	return p != nil && (hasRule(p.Old, validationRule{Rule: "self == oldSelf"}) || hasRule(p.Old, validationRule{Rule: "oldSelf == self"}) || wasImmutable(p.Parent))
+	if p == nil {
+		return false
+	}
+	rules := newRuleSet(p.Old)
+	return rules.has(validationRule{Rule: "self == oldSelf"}) || rules.has(validationRule{Rule: "oldSelf == self"}) || wasImmutable(p.Parent)
 }
 
 // ignoresOrder reports whether a node is a set or a list with keys, which equal themselves in any order.

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 var kindOfKeyword = map[string]Kind{
@@ -18,26 +20,12 @@ var kindOfKeyword = map[string]Kind{
 // compareKeywords judges each keyword that changed against the whole old node. It reports whether duplicates are now refused.
 func (c *comparison) compareKeywords(p *pair) (refusesDuplicates bool) {
 	after := c.countingNewDefaults(p)
-	var changed []constraints.Keyword
+	refusesAllNumbers := c.compareUnfitBound(p)
 	for _, keyword := range constraints.ValueKeywords {
-		if setting := keyword.Setting(after); setting != "" && setting != keyword.Setting(p.Old) {
-			changed = append(changed, keyword)
+		if setting := keyword.Setting(after); setting == "" || setting == keyword.Setting(p.Old) || refusesAllNumbers {
+			continue
 		}
-	}
-	for _, keyword := range changed {
-		s := keywordObligation(p, keyword, after)
-		if len(changed) > 1 {
-			s.isolate = func(value *solver.Slot) solver.Formula {
-				var others []solver.Formula
-				for _, other := range changed {
-					if other.Name != keyword.Name {
-						others = append(others, other.Of(after, value))
-					}
-				}
-				return solver.And(others...)
-			}
-		}
-		if d := c.judge(s); d != nil && d.Kind == EnumNarrowed {
+		if d := c.judge(keywordObligation(p, keyword, after)); d != nil && d.Kind == EnumNarrowed {
 			if lost := lostEnumValues(p); len(lost) > 0 {
 				d.OldPath = p.OldPath("enum", strconv.Itoa(lost[0]))
 			}
@@ -46,6 +34,20 @@ func (c *comparison) compareKeywords(p *pair) (refusesDuplicates bool) {
 		}
 	}
 	return refusesDuplicates
+}
+
+// compareUnfitBound reports whether the server now refuses every number, for a bound that the type cannot hold.
+func (c *comparison) compareUnfitBound(p *pair) bool {
+	bound := p.New.UnfitBound()
+	if bound == "" || p.Old.UnfitBound() != "" {
+		return false
+	}
+	kind, keyword := BoundTightened, bound
+	if !slices.ContainsFunc(p.Keywords(), func(change schemadiff.Change) bool { return change.Keyword == bound }) {
+		kind, keyword = FormatNarrowed, "format"
+	}
+	change := fmt.Sprintf("no longer accepts any number on newer servers: its %s does not fit its type, %s", bound, cmp.Or(p.New.Keywords.Format, p.New.Keywords.Type))
+	return c.judge(refusalObligation(kind, p, keyword, change, func(value *solver.Slot) solver.Formula { return value.Is(p.Kinds() & schema.Number) })) != nil
 }
 
 func keywordObligation(p *pair, keyword constraints.Keyword, after *schema.Node) obligation {
@@ -57,26 +59,26 @@ func keywordObligation(p *pair, keyword constraints.Keyword, after *schema.Node)
 	if keyword.Setting(after) != keyword.Setting(p.New) {
 		change = fmt.Sprintf("new fields with defaults count towards %s %s", keyword.Name, keyword.Setting(p.New))
 	}
-	s := refusalObligation(kind, p, changedSpelling(p, keyword.Name), "changes: "+change, func(value *solver.Slot) solver.Formula {
+	o := refusalObligation(kind, p, changedSpelling(p, keyword.Name), "changes: "+change, func(value *solver.Slot) solver.Formula {
 		return solver.And(arrivesUnaltered(p, value), solver.Not(keyword.Of(after, value)))
 	})
-	s.message = func(example any) string { return fmt.Sprintf("no longer accepts %s: %s", describe(example), change) }
+	o.message = func(example any) string { return fmt.Sprintf("no longer accepts %s: %s", describe(example), change) }
 	switch kind {
 	case PatternNarrowed:
-		s.change, s.message = "has another pattern", func(example any) string { return "no longer accepts " + describe(example) }
+		o.change, o.message = "has another pattern", func(example any) string { return "no longer accepts " + describe(example) }
 	case EnumNarrowed:
 		var lost []string
 		for _, index := range lostEnumValues(p) {
 			lost = append(lost, describe(p.Old.Keywords.Enum[index]))
 		}
 		if lost != nil {
-			s.message = func(any) string { return "no longer accepts " + list(lost) }
+			o.message = func(any) string { return "no longer accepts " + list(lost) }
 		}
 	case DuplicatesRefused:
-		s.refused = refusedAsDuplicate
-		s.message = func(any) string { return "no longer accepts duplicates: " + change }
+		o.refused = refusedAsDuplicate
+		o.message = func(any) string { return "no longer accepts duplicates: " + change }
 	}
-	return s
+	return o
 }
 
 // changedSpelling returns the keyword whose line changed, where two of them make up one constraint.
@@ -95,9 +97,12 @@ func changedSpelling(p *pair, keyword string) string {
 
 // lostEnumValues returns the indexes of the old enum's values that the new one lacks.
 func lostEnumValues(p *pair) (lost []int) {
-	kept := p.New.Enum()
+	kept := map[string]bool{}
+	for _, value := range p.New.Enum() {
+		kept[jsonText(value)] = true
+	}
 	for i, value := range p.Old.Enum() {
-		if value != nil && !slices.ContainsFunc(kept, func(other any) bool { return solver.SameValue(value, other) }) {
+		if value != nil && !kept[jsonText(value)] {
 			lost = append(lost, i)
 		}
 	}
@@ -128,7 +133,7 @@ func arrivesUnaltered(p *pair, value *solver.Slot) solver.Formula {
 	for _, name := range p.Old.FieldNames() {
 		before, after := p.Old.Fields[name], p.New.Field(name)
 		switch {
-		case before.HasDefault() || slices.Contains(p.Old.Keywords.Required, name):
+		case before.HasDefault() || p.Old.Requires(name):
 		case after == nil && !p.New.Metadata:
 			parts = append(parts, value.Field(name).Is(schema.Absent))
 		case p.New.Fields[name] != nil && after.IsAlwaysThere():

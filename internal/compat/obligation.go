@@ -4,146 +4,140 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crdgate/crdgate/internal/compat/celexpr"
-	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
-	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/schema"
-	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
 // obligation is a change, and what has to be impossible for it to be safe.
 type obligation struct {
 	kind Kind
 	edit Edit
-	// hurts holds for the values at the pair that the change would hurt.
+	// hurts holds at least for the values at the pair that the change would hurt.
 	at    *pair
 	hurts goal
-	// modes are the requests that the change can refuse. None means that a create shows all there is.
-	modes []mode
-	// isolate, if set, is a further goal that keeps other changes out of the witness.
-	isolate goal
+	// exact says that it holds for no others, so that a value which satisfies it proves the break.
+	exact    bool
+	requests requests
+	// inputs are the paths that hurts looks at, if that is not the target's.
+	inputs [][]string
 
 	harm
-	// field is the one to report, if that is not the harm's.
+	// field is the one to report, if that is not the target.
 	field *pair
 	// path and oldPath are the keyword in the two documents.
 	path, oldPath manifest.Path
 	// change says what changed. message, if set, says it better with a value that is hurt.
 	change  string
 	message func(example any) string
-	// exact says that hurts is no approximation, so that a value which satisfies it proves the break.
-	exact bool
 }
 
-// verdict is the answer to an obligation.
-type verdict struct {
-	safe bool
-	// sure says that it is a break, with or without a witness.
-	sure    bool
-	witness *finding.Witness
-	// example is a value that is hurt. It is a list of at most one, since null is a value too.
-	example []any
+// verdict is the answer to an obligation. Its zero value is no pass.
+type verdict int
+
+const (
+	undecided verdict = iota
+	// safe needs a proof that no write of the old CRD satisfies the obligation's formula.
+	safe
+	// breaking comes with a witness or without.
+	breaking
+)
+
+// record is a difference whose witness, if it has one, is not yet in its final form.
+type record struct {
+	Difference
+	// proof is nil for a difference that needed no search.
+	proof *proof
+}
+
+func (r *record) hasWitness() bool {
+	return r.proof != nil && r.proof.witness != nil
 }
 
 // judge decides an obligation and records it unless it is safe. It returns the record, or nil.
-func (c *comparison) judge(s obligation) *Difference {
-	oldPath := s.oldPath
-	if s.kind == FieldRemoved {
+func (c *comparison) judge(o obligation) *record {
+	oldPath := o.oldPath
+	if o.kind == FieldRemoved {
 		oldPath = nil // the field is gone, whatever its schema was
 	}
-	if c.isUnreadable(oldPath, s.path) {
+	if c.isUnreadable(oldPath, o.path) {
 		return nil
 	}
-	v := c.decide(s)
-	if v.safe {
+	p := c.newProof(o)
+	return c.record(p, p.decide())
+}
+
+func (c *comparison) record(p *proof, v verdict) *record {
+	if v == safe {
 		return nil
 	}
-	d := Difference{Kind: s.kind, Edit: s.edit, Field: cmp.Or(s.field, s.target).FieldPath(), Path: s.path, OldPath: s.oldPath, Message: s.change, Witness: v.witness}
+	d := Difference{Kind: p.kind, Edit: p.edit, Field: cmp.Or(p.field, p.target).FieldPath(), Path: p.path, OldPath: p.oldPath, Message: p.change}
+	if v == undecided {
+		d.Kind, d.Message, p.message = ChangeUndecided, p.change+", which was shown neither safe nor breaking", nil
+	}
+	r := c.add(d)
+	r.proof = p
+	return r
+}
+
+// decide looks first at the changed node alone, which settles most changes, and then for whole objects.
+func (p *proof) decide() verdict {
+	covering, further := p.sequences(p.requests)
+	open := slices.DeleteFunc(covering, func(q sequence) bool { return p.searchNode(q) == solver.Impossible })
+	if len(open) == 0 {
+		return safe
+	}
+	isRuledOut := true
+	for _, q := range open {
+		if isRuledOut = p.searchObjects(q, p.isHurt) == solver.Impossible && isRuledOut; p.witness != nil {
+			return breaking
+		}
+	}
+	// Where a template hides a part, the schema may accept objects that the search cannot see.
+	if isRuledOut && p.before.isComplete() {
+		return safe
+	}
+	for _, q := range further {
+		if !isRuledOut && p.searchObjects(q, p.isHurt) == solver.Found {
+			return breaking
+		}
+	}
+	return p.decideWithoutWitness(open)
+}
+
+// decideWithoutWitness keeps a sure break an error, however hard the rest of an object is to build.
+func (p *proof) decideWithoutWitness(open []sequence) verdict {
 	switch {
-	case !v.sure:
-		d.Kind, d.Message = ChangeUndecided, s.change+", which was shown neither safe nor breaking"
-	case s.message != nil && v.example != nil:
-		d.Message = s.message(v.example[0])
+	case p.shownButForUnrelated:
+		return breaking
+	case p.exact && p.refused == nil && !p.refuted:
+		// A field that is lost or filled in needs no particular value, so only a proof could have cleared it.
+		return breaking
 	}
-	c.add(d)
-	return &c.found[len(c.found)-1]
-}
-
-func (c *comparison) decide(s obligation) verdict {
-	modes := s.modes
-	if modes == nil {
-		modes = []mode{creating}
-		if s.refused != nil && c.before.treatsUpdatesApart() {
-			modes = append(modes, updating)
-		}
+	p.rules.useOnlyLinked()
+	isPossible, isRuledOut := false, true
+	for _, q := range open {
+		outcome := p.searchNode(q)
+		isPossible = isPossible || outcome == solver.Found && q.updates == nil
+		isRuledOut = isRuledOut && outcome == solver.Impossible
 	}
-	result := verdict{safe: true}
-	for _, m := range modes {
-		switch v := c.decideFor(m, s); {
-		case v.witness != nil:
-			return v
-		case result.safe, v.sure && !result.sure:
-			result = v
-		}
-	}
-	return result
-}
-
-func (c *comparison) decideFor(m mode, s obligation) verdict {
-	// Most changes are settled by the pair's own schema, which needs no whole object.
-	var v verdict
-	search := constraints.NewSearch(c.cache)
-	value := m.root(search, s.at.Old)
-	alone := search.Solve(solver.And(value.Is(schema.Present), s.hurts(value)), func(model *solver.Model) bool {
-		if example, _ := model.Value(value); s.target == s.at && !schema.KindOf(example).Has(schema.Container) {
-			v.example = []any{example}
-		}
-		return true
-	})
-	if alone == solver.Impossible {
-		return verdict{safe: true}
-	}
-
-	t := &witnessSearch{comparison: c, harm: s.harm}
-	outcome := t.search(m, s)
-	v.sure = t.refusedElsewhere || s.exact && alone == solver.Found && !t.refuted && (s.refused == nil || !t.refusedAtTarget && !isConstrainedFromAbove(s.at))
 	switch {
-	case outcome == solver.Found:
-		return verdict{sure: true, witness: t.witness, example: t.example}
-	case outcome == solver.Impossible && (!v.sure || c.before.isComplete()):
-		// With a part left out, the schema may accept objects that the search cannot see.
-		return verdict{safe: true}
+	case isRuledOut:
+		return safe
+	case isPossible && p.exact && !p.refuted && !p.refusedAtTarget && !p.isConstrainedFromAbove():
+		return breaking
 	}
-	return v
+	return undecided
 }
 
-// isConstrainedFromAbove reports whether a rule or combinator of an ancestor may rule out values here.
-func isConstrainedFromAbove(p *pair) bool {
-	if p.Parent == nil {
-		return false
-	}
-	name := nearestName(p)
-	mentions := func(rule validationRule) bool {
-		parsed, err := celexpr.Parse(rule.Rule)
-		return err == nil && parsed.Mentions(name)
-	}
-	for above := p.Parent; above != nil; above = above.Parent {
-		own := above.Old
-		if nearestName(above) == name && len(own.Keywords.XValidations) > 0 ||
-			slices.ContainsFunc(own.Keywords.XValidations, mentions) ||
-			slices.ContainsFunc(own.Branches(), func(b *schema.Node) bool { return len(b.Fields) > 0 }) {
+// isConstrainedFromAbove reports whether a rule or combinator of an ancestor may rule out the values that are hurt.
+func (p *proof) isConstrainedFromAbove() bool {
+	for above := p.at.Parent; above != nil; above = above.Parent {
+		path := pathBelow(above, p.target)
+		if slices.ContainsFunc(above.Old.Keywords.XValidations, func(rule validationRule) bool { return mayObserve(rule, path) }) ||
+			slices.ContainsFunc(above.Old.Branches(), func(branch *schema.Node) bool { return len(branch.Fields) > 0 }) {
 			return true
 		}
 	}
 	return false
-}
-
-// nearestName returns the name of the closest field at or above the pair.
-func nearestName(p *pair) string {
-	if p.Step != schemadiff.ToField {
-		return nearestName(p.Parent)
-	}
-	return p.Name
 }

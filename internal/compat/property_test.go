@@ -27,7 +27,12 @@ var harmless = []Kind{RequiredWithDefault, NewFieldDefaulted, MergeStrategyChang
 // installable returns nil for a schema that a server would refuse.
 func installable(t *testing.T, schema object) *crd.CRD {
 	t.Helper()
-	c, err := crd.Load(crdtest.Document(t, crdtest.Encode(t, crdtest.WithSchema(schema))))
+	return installableCRD(t, crdtest.WithSchema(schema))
+}
+
+func installableCRD(t *testing.T, manifest object) *crd.CRD {
+	t.Helper()
+	c, err := crd.Load(crdtest.Document(t, crdtest.Encode(t, manifest)))
 	if err != nil {
 		t.Fatal(err)
 	}

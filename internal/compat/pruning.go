@@ -12,7 +12,7 @@ import (
 
 // lossObligation is for a change after which objects lose what they have at a pair.
 func lossObligation(kind Kind, lost *pair, change string) obligation {
-	s := obligation{
+	o := obligation{
 		kind: kind, edit: fieldRemoved, change: change, exact: true,
 		at: lost.Parent,
 		hurts: func(container *solver.Slot) solver.Formula {
@@ -22,9 +22,9 @@ func lossObligation(kind Kind, lost *pair, change string) obligation {
 		path: lost.NewPath(), oldPath: lost.OldPath(),
 	}
 	if lost.New == schema.Nothing {
-		s.refused = refusedAtParent
+		o.refused = refusedAtParent
 	}
-	return s
+	return o
 }
 
 func (c *comparison) compareRemoved(p *pair) {
@@ -43,27 +43,27 @@ func (c *comparison) compareUndeclaredKeys(p *pair) {
 	if p.New.Metadata || !p.Kinds().Has(schema.Object) || !isDropped(rest.New) {
 		return
 	}
-	var s obligation
+	var o obligation
 	implied := slices.IndexFunc(p.Old.FieldNames(), func(name string) bool {
 		return p.Old.Fields[name].Undeclared && p.New.Fields[name] == nil
 	})
 	switch {
 	case !isDropped(rest.Old):
-		s = lossObligation(UnknownFieldsPruned, rest, "now keeps only the keys that it declares")
-		s.edit.Keyword = "additionalProperties"
+		o = lossObligation(UnknownFieldsPruned, rest, "now keeps only the keys that it declares")
+		o.edit.Keyword = "additionalProperties"
 		if rest.Old == schema.Anything {
-			s.path, s.oldPath = p.NewPath(preserveUnknownFields), p.OldPath(preserveUnknownFields)
-			s.edit = keywordEdit(p, preserveUnknownFields)
+			o.path, o.oldPath = p.NewPath(preserveUnknownFields), p.OldPath(preserveUnknownFields)
+			o.edit = keywordEdit(p, preserveUnknownFields)
 		}
 	case implied >= 0:
-		s = lossObligation(UnknownFieldsPruned, p.Field(p.Old.FieldNames()[implied]), "is no longer part of an embedded resource, so it keeps only the keys that it declares")
-		s.path, s.oldPath = p.NewPath(embeddedResource), p.OldPath(embeddedResource)
-		s.edit = keywordEdit(p, embeddedResource)
+		o = lossObligation(UnknownFieldsPruned, p.Field(p.Old.FieldNames()[implied]), "is no longer part of an embedded resource, so it keeps only the keys that it declares")
+		o.path, o.oldPath = p.NewPath(embeddedResource), p.OldPath(embeddedResource)
+		o.edit = keywordEdit(p, embeddedResource)
 	default:
 		return
 	}
-	if s.field = p; !c.isUnreadable(nil, p.NewPath("additionalProperties")) {
-		c.judge(s)
+	if o.field = p; !c.isUnreadable(nil, p.NewPath("additionalProperties")) {
+		c.judge(o)
 	}
 }
 
@@ -87,10 +87,10 @@ func (c *comparison) comparePruning(root *pair) {
 		change += fmt.Sprintf(", and all that was in %s is lost", list(names))
 	}
 	for _, p := range append(freeForm, opened...) {
-		s := lossObligation(UnknownFieldsPruned, p.Rest(), change)
-		s.field, s.path, s.oldPath = root, root.NewPath(preserveUnknownFields), nil
-		s.edit.Keyword = "preserveUnknownFields"
-		if c.judge(s) != nil {
+		o := lossObligation(UnknownFieldsPruned, p.Rest(), change)
+		o.field, o.path, o.oldPath = root, root.NewPath(preserveUnknownFields), nil
+		o.edit.Keyword = "preserveUnknownFields"
+		if c.judge(o) != nil {
 			return
 		}
 	}

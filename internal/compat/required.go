@@ -11,11 +11,8 @@ import (
 )
 
 func newlyRequired(p *pair) (names []string) {
-	if p.New == nil {
-		return nil
-	}
 	for _, name := range p.New.Keywords.Required {
-		if !slices.Contains(p.Old.Keywords.Required, name) && !slices.Contains(names, name) {
+		if !p.Old.Requires(name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -1,8 +1,12 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -20,67 +24,130 @@ func (s *side) findStorage() *side {
 	return newSide(s.server, s.crd, version, false)
 }
 
-// compareStorage looks at what becomes of the version's objects in storage.
-func (c *comparison) compareStorage() {
-	before, after := c.before.storage(), c.after.storage()
-	// What changes in a storage version that stays served is reported for that version.
-	if before == nil || after == nil || before.version.Name == after.version.Name && before.version.Served && after.version.Served {
-		return
+// reportedForStorage returns the differences in the storage version, if it is among those compared.
+func reportedForStorage(comparisons []*comparison) []*record {
+	for _, c := range comparisons {
+		if c.before.version.Storage && c.after.version.Storage {
+			return slices.Clone(c.found)
+		}
 	}
-	schemadiff.Walk(pairOf(c.before, after), storageChange{c, before, after.version.Name}.judgePair)
+	return nil
+}
+
+// compareStorage looks at what becomes of the version's objects in storage.
+// The storage version's own findings do not cover that, since it may require what this version leaves out.
+func (c *comparison) compareStorage(reported []*record) {
+	if before, after := c.before.storage(), c.after.storage(); c.changesStorage() && !before.hasSchemaOf(after) {
+		schemadiff.Walk(pairOf(c.before, after), storageChange{c, before, after, reported}.judgePair)
+	}
 }
 
 // storageChange judges the pairs of a version's old schema and the new storage version's schema.
 type storageChange struct {
 	*comparison
-	oldStorage *side
-	// name is that of the new storage version.
-	name string
+	oldStorage, newStorage *side
+	// reported are the storage version's own differences.
+	reported []*record
 }
 
 func (w storageChange) judgePair(p *pair, descend func()) {
-	own, stored := p.In(w.after.root()), p.In(w.oldStorage.root())
-	switch {
-	case p.Old == nil || own == nil || stored == nil || isOnlyNewlyDeclared(p) || p.Parent != nil && p.Parent.Old.Metadata:
-		return
-	case p.New == nil:
-		s := lossObligation(StorageChangesObjects, p, fmt.Sprintf("is lost, since the storage version %s lacks it and nothing converts", w.name))
-		if p.Step == schemadiff.ToRest {
-			s.field, s.change = p.Parent, fmt.Sprintf("loses the keys that the storage version %s does not declare", w.name)
-		}
-		if !p.Parent.Old.LeftOpen || p.Step != schemadiff.ToRest {
-			s.oldPath = nil
-			w.judge(s)
-		}
-		return
-	case p.Old.Undeclared && p.New.Undeclared:
+	own := p.In(w.after.root())
+	if isDropped(p.Old) || isDropped(own) || p.Parent != nil && p.Parent.Old.Metadata || isOnlyNewlyDeclared(p) && p.Parent.Old.LeftOpen {
 		return
 	}
-	w.compareDefault(p, own, stored)
-	w.compareNull(p, own, stored)
-	if !p.Old.Undeclared || !p.Parent.Old.Undeclared {
+	stored := p.In(w.oldStorage.root())
+	switch {
+	case p.New == nil && stored != nil:
+		w.compareLoss(p)
+	case p.New != nil && stored == nil:
+		w.compareDefault(p)
+	case p.New != nil:
+		w.compareDefault(p)
+		w.compareNull(p, own, stored)
 		descend()
 	}
 }
 
+// judgeOnce leaves out what the storage version has a finding for, at the same field or one that holds it.
+func (w storageChange) judgeOnce(o obligation) {
+	field := cmp.Or(o.field, o.target).FieldPath()
+	isSameCause := func(r *record) bool {
+		switch r.Kind {
+		case FieldRemoved, DefaultChanged, NullableChanged:
+			return r.Field == field
+		case TypeChanged, UnknownFieldsPruned, KeptFieldRestricted:
+			return r.Field == "." || r.Field == field || strings.HasPrefix(field, r.Field+".") || strings.HasPrefix(field, r.Field+"[")
+		}
+		return false
+	}
+	if o.oldPath, o.refused = nil, nil; !slices.ContainsFunc(w.reported, isSameCause) {
+		w.judge(o)
+	}
+}
+
+func (w storageChange) compareLoss(p *pair) {
+	name := w.newStorage.version.Name
+	o := lossObligation(StorageChangesObjects, p, fmt.Sprintf("is lost, since the storage version %s lacks it and nothing converts", name))
+	if p.Step == schemadiff.ToRest {
+		o.field, o.change = p.Parent, fmt.Sprintf("loses the keys that the storage version %s does not declare", name)
+	}
+	if !p.Parent.Old.LeftOpen || p.Step != schemadiff.ToRest {
+		w.judgeOnce(o)
+	}
+}
+
 func (w storageChange) compareNull(p *pair, own, stored *schema.Node) {
-	if p.Parent == nil || p.Step == schemadiff.ToItems || !p.Old.Keywords.Nullable || !keepsNull(p, own) || !keepsNull(p, stored) || keepsNull(p, p.New) {
+	if p.Parent == nil || !keepsNull(p, p.Old) || !keepsNull(p, own) || p.Old.Undeclared && p.Parent.Old.LeftOpen {
 		return
 	}
-	change := fmt.Sprintf("loses a null, since it is not nullable in the storage version %s", w.name)
-	s := refusalObligation(StorageChangesObjects, p, "nullable", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
-	s.oldPath, s.refused, s.effects = nil, nil, anyAlteration
-	w.judge(s)
+	// Storage does not validate, so it leaves the null of an item alone unless it has a default for it.
+	readBack := func(node *schema.Node) (isKept bool, value any) {
+		if keepsNull(p, node) || p.Step == schemadiff.ToItems && !node.HasDefault() {
+			return true, nil
+		}
+		return false, node.FullDefault()
+	}
+	wasKept, was := readBack(stored)
+	if isKept, is := readBack(p.New); isKept || !wasKept && solver.SameValue(was, is) {
+		return
+	}
+	change := fmt.Sprintf("loses a null, since it is not nullable in the storage version %s", w.newStorage.version.Name)
+	o := refusalObligation(StorageChangesObjects, p, "nullable", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.Null) })
+	o.effects = anyAlteration
+	w.judgeOnce(o)
 }
 
 // compareDefault matters only where the version has no default of its own, which would come first.
-func (w storageChange) compareDefault(p *pair, own, stored *schema.Node) {
-	if p.Parent == nil || p.Step != schemadiff.ToField || p.Old.HasDefault() || own.HasDefault() || solver.SameValue(stored.FullDefault(), p.New.FullDefault()) {
+func (w storageChange) compareDefault(p *pair) {
+	if p.Parent == nil || p.Step != schemadiff.ToField || fillsIn(w.before, p) || fillsIn(w.after, p) {
 		return
 	}
-	s := omissionObligation(p, StorageChangesObjects, "default", fmt.Sprintf("%s, through the storage version %s", describeDefaults(stored, p.New), w.name))
-	s.oldPath, s.refused = nil, nil
-	w.judge(s)
+	// A client of this version sees only the part of a default that the version declares.
+	before, after := defaultIn(w.oldStorage, p), defaultIn(w.newStorage, p)
+	if !p.Old.Undeclared && !p.Old.LeftOpen {
+		pruning.Prune(before, p.Old.Structural(), false)
+		pruning.Prune(after, p.Old.Structural(), false)
+	}
+	if !solver.SameValue(before, after) {
+		change := fmt.Sprintf("%s, through the storage version %s", describeDefaults(before, after), w.newStorage.version.Name)
+		o := omissionObligation(asDeclared(p), StorageChangesObjects, "default", change)
+		o.edit = Edit{Keyword: "default", Change: schemadiff.OpOf(before != nil, after != nil)}
+		w.judgeOnce(o)
+	}
+}
+
+// judgeDefaultOfStoredField judges a default on a field that is new to the version, but not to storage.
+// Clients of the other versions then read the default where they read nothing, or another one.
+func (c *comparison) judgeDefaultOfStoredField(p *pair) *record {
+	if !c.changesStorage() || c.before.crd.KeepsUnknownFields() {
+		return nil
+	}
+	before, after, own := c.before.storage(), c.after.storage(), p.New.FullDefault()
+	if p.In(before.root()) == nil || p.In(after.root()) == nil || solver.SameValue(defaultIn(before, p), own) || solver.SameValue(defaultIn(after, p), own) {
+		return nil
+	}
+	change := fmt.Sprintf("is new here and defaults to %s, which changes what clients of the storage version %s read", describe(own), after.version.Name)
+	return c.judge(omissionObligation(asDeclared(p), DefaultChanged, "default", change))
 }
 
 // lostInStorage warns of the fields of a new version that the storage version would prune.
@@ -122,18 +189,33 @@ func (c *comparison) storageFillsInSame(p *pair) bool {
 	}
 	storage, parent := lacking.storage(), p.Parent.New.Keywords
 	if storage == nil || p.Old.HasDefault() == p.New.HasDefault() || p.Step != schemadiff.ToField ||
-		slices.Contains(parent.Required, p.Name) || parent.MinProperties != nil || parent.MaxProperties != nil || hasCrossFieldChecks(p.Parent) {
+		slices.Contains(parent.Required, p.Name) || parent.MinProperties != nil || parent.MaxProperties != nil || hasCrossFieldChecks(p.Parent) ||
+		p.New.Holds(func(node *schema.Node) bool { return slices.ContainsFunc(node.Keywords.XValidations, isTransitionRule) }) {
 		return false
 	}
 	return solver.SameValue(defaultIn(storage, p), own.FullDefault())
 }
 
-// defaultIn returns what a version fills in for a field, or nil. It fills in no key of a map.
-func defaultIn(s *side, p *pair) any {
-	if owner := p.Parent.In(s.root()); owner != nil && owner.Fields[p.Name] != nil {
-		return owner.Fields[p.Name].FullDefault()
+// declaredIn returns the node that a version declares for a field, or nil. A key of a map has none.
+func declaredIn(s *side, p *pair) *schema.Node {
+	if owner := p.Parent.In(s.root()); owner != nil {
+		return owner.Fields[p.Name]
 	}
 	return nil
+}
+
+// defaultIn returns what a version fills in for a field, or nil.
+func defaultIn(s *side, p *pair) any {
+	if node := declaredIn(s, p); node != nil {
+		return node.FullDefault()
+	}
+	return nil
+}
+
+// fillsIn reports whether every object that is written through a version has a field, where it has its parent.
+func fillsIn(s *side, p *pair) bool {
+	node := declaredIn(s, p)
+	return node != nil && node.IsAlwaysThere()
 }
 
 // hasCrossFieldChecks reports whether the new schema has a rule, a combinator or list keys here or above.

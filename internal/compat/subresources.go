@@ -16,25 +16,25 @@ import (
 func (c *comparison) compareSubresources() {
 	before, after := c.before.version.Subresources, c.after.version.Subresources
 	if before.Status == nil && after.Status != nil {
-		s := lossObligation(SubresourceAdded, c.root().Field("status"), "is dropped from writes to the main endpoint, now that it is a subresource")
-		s.atOnce = true
-		c.judgeSubresource("status", s)
+		o := lossObligation(SubresourceAdded, c.root().Field("status"), "is dropped from writes to the main endpoint, now that it is a subresource")
+		o.atOnce = true
+		c.judgeSubresource("status", o)
 	}
 	for _, field := range schema.ScaleFields(after.Scale) {
 		p := follow(c.root(), field.Names())
 		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleObligation(p, field.Demands)) {
 			return
 		}
-		if s, applies := scaleDefaultObligation(c.root(), field); applies && c.judge(s) != nil {
+		if o, applies := scaleDefaultObligation(c.root(), field); applies && c.judge(o) != nil {
 			return
 		}
 	}
 }
 
-func (c *comparison) judgeSubresource(name string, s obligation) bool {
-	s.path, s.oldPath = c.after.version.Path("subresources", name), c.before.version.Path("subresources", name)
-	s.edit = Edit{Keyword: "subresources", Change: schemadiff.Added}
-	return c.judge(s) != nil
+func (c *comparison) judgeSubresource(name string, o obligation) bool {
+	o.path, o.oldPath = c.after.version.Path("subresources", name), c.before.version.Path("subresources", name)
+	o.edit = Edit{Keyword: "subresources", Change: schemadiff.Added}
+	return c.judge(o) != nil
 }
 
 // follow returns the pair that some keys lead to, or nil unless both schemas keep it.
@@ -65,13 +65,13 @@ func scaleDefaultObligation(p *pair, field schema.ScaleField) (obligation, bool)
 	}
 	value, found, _ := unstructured.NestedFieldNoCopy(map[string]any{names[0]: declared.FullDefault()}, names...)
 	change := fmt.Sprintf("has a default that sets %s to %s, where the scale subresource needs %s", field.Path, describe(value), describeDemands(field.Demands))
-	s := omissionObligation(asDeclared(p.Field(names[0])), SubresourceAdded, "default", change)
-	omitted := s.hurts
-	s.hurts = func(container *solver.Slot) solver.Formula {
+	o := omissionObligation(asDeclared(p.Field(names[0])), SubresourceAdded, "default", change)
+	omitted := o.hurts
+	o.hurts = func(container *solver.Slot) solver.Formula {
 		return solver.And(omitted(container), violates(field.Demands, schema.Anything, container.Search().Constant(value)))
 	}
-	s.refused, s.effects = refusedThereOrBelow, nil
-	return s, found
+	o.refused, o.effects = refusedThereOrBelow, nil
+	return o, found
 }
 
 func violates(demands, owner *schema.Node, value *solver.Slot) solver.Formula {

@@ -43,10 +43,10 @@ func (c *comparison) compareEmbedding(p *pair) bool {
 	if p.Old.Resource || !p.New.Resource {
 		return false
 	}
-	s := refusalObligation(EmbeddedResourceAdded, p, embeddedResource, "is now an embedded resource, which needs a valid apiVersion and kind",
+	o := refusalObligation(EmbeddedResourceAdded, p, embeddedResource, "is now an embedded resource, which needs a valid apiVersion and kind",
 		func(value *solver.Slot) solver.Formula {
 			return solver.And(value.Is(schema.Object), solver.Not(constraints.Satisfies(p.New.Implied, p.New, value)))
 		})
-	s.refused = refusedThereOrBelow
-	return c.judge(s) != nil
+	o.refused = refusedThereOrBelow
+	return c.judge(o) != nil
 }

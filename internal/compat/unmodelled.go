@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -25,12 +24,6 @@ func (c *comparison) compareUnmodelled(p *pair) {
 func (c *comparison) compareWholeObjects(p *pair) {
 	if c.gainsDefaults(p) && (len(p.New.Keywords.Enum) > 0 || slices.ContainsFunc(p.New.Branches(), seesAllKeys)) {
 		c.note(ChangeUndecided, p, "type", "gains a field with a default, under an enum or a combinator that counts its keys")
-	}
-	// Objects of two schemas have two types in CEL, so only dyn lets a rule compare them, or count an object's keys.
-	if slices.ContainsFunc(p.New.Keywords.XValidations, func(rule validationRule) bool {
-		return strings.Contains(rule.Rule, "dyn(") && readsAny(p, rule, c.defaulted[p])
-	}) {
-		c.note(ChangeUndecided, p, validations, "gains a field with a default, under a rule that may read whole objects through dyn")
 	}
 }
 

@@ -20,19 +20,35 @@ type pathStep struct {
 	index bool
 }
 
+func indexStep(index int) pathStep {
+	return pathStep{strconv.Itoa(index), true}
+}
+
+// in returns the value that a container has at the step.
+func (s pathStep) in(container any) (value any, present bool) {
+	if items, isList := container.([]any); isList && s.index {
+		if index, _ := strconv.Atoi(s.key); index < len(items) {
+			return items[index], true
+		}
+	}
+	fields, _ := container.(map[string]any)
+	value, present = fields[s.key]
+	return value, present
+}
+
 // in returns the value that an object has there.
 func (o valuePath) in(object map[string]any) (value any, present bool) {
 	value = object
 	for _, step := range o {
-		fields, _ := value.(map[string]any)
-		items, _ := value.([]any)
-		if index, _ := strconv.Atoi(step.key); step.index && index < len(items) {
-			value = items[index]
-		} else if value, present = fields[step.key]; !present {
+		if value, present = step.in(value); !present {
 			return nil, false
 		}
 	}
 	return value, true
+}
+
+func (o valuePath) startsWith(step pathStep) bool {
+	return len(o) > 0 && o[0] == step
 }
 
 // omit takes the value out of an object, which for an item or a map's value means null.
@@ -75,8 +91,10 @@ var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^[A-Za-z 
 // subjectOf returns the path that an error is about, in the form of dotted.
 func subjectOf(err *field.Error) string {
 	path := err.Field
-	if match := subjectInText.FindStringSubmatch(err.Detail); match != nil {
-		path += "." + match[1] + match[2]
+	if strings.Contains(err.Detail, " must ") {
+		if match := subjectInText.FindStringSubmatch(err.Detail); match != nil {
+			path += "." + match[1] + match[2]
+		}
 	}
 	return strings.Trim(withoutBrackets.Replace(strings.TrimPrefix(path, "<nil>")), ".")
 }

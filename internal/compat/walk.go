@@ -54,7 +54,8 @@ func (c *comparison) judgeNode(p *pair, descend func()) {
 		return
 	}
 	c.compareDefault(p)
-	if celexpr.OwnSignature(p.Old) != celexpr.OwnSignature(p.New) && !p.Old.Undeclared {
+	c.markIfRestored(p, false)
+	if hasOtherCELType(p) {
 		c.retyped.add(p)
 	}
 	if p.Kinds().Has(schema.Object) && c.compareEmbedding(p) {
@@ -66,7 +67,7 @@ func (c *comparison) judgeNode(p *pair, descend func()) {
 		c.compareUndeclaredKeys(p)
 	}
 	// These come last, since a change below can give an unchanged constraint another meaning.
-	if len(p.Keywords()) > 0 || c.gainsDefaults(p) || len(c.retyped[p]) > 0 {
+	if len(p.Keywords()) > 0 || c.changesMeaningBelow(p) {
 		c.judgeConstraints(p)
 	}
 }
@@ -81,6 +82,13 @@ func (c *comparison) judgeConstraints(p *pair) {
 	if !refusesDuplicates {
 		c.compareMerging(p)
 	}
+}
+
+// hasOtherCELType reports whether the same value means something else to a rule. An
+// object and a map differ in which keys a rule can name, and in whether a null counts as present.
+func hasOtherCELType(p *pair) bool {
+	isMap := func(node *schema.Node) bool { return node.Keywords.AdditionalProperties != nil }
+	return !p.Old.Undeclared && (celexpr.OwnSignature(p.Old) != celexpr.OwnSignature(p.New) || isMap(p.Old) != isMap(p.New))
 }
 
 // isDropped reports whether a schema prunes or refuses every value of a key.
@@ -101,11 +109,12 @@ func isNew(p *pair) bool {
 }
 
 func (c *comparison) noteNewField(p *pair) {
+	c.markIfRestored(p, true)
 	if !p.New.HasDefault() || c.isUnreadable(p.OldPath(), nil) {
 		return
 	}
 	c.defaulted.add(p)
-	if !slices.Contains(p.Parent.New.Keywords.Required, p.Name) {
+	if c.judgeDefaultOfStoredField(p) == nil && !slices.Contains(p.Parent.New.Keywords.Required, p.Name) {
 		c.note(NewFieldDefaulted, p, "default", fmt.Sprintf("is new and defaults to %s", describe(p.New.FullDefault())))
 	}
 }
@@ -115,21 +124,23 @@ func (c *comparison) judgeKeptField(p *pair, descend func()) {
 	start := len(c.found)
 	c.judgeNode(p, descend)
 	below := c.found[start:]
-	first := slices.IndexFunc(below, func(d Difference) bool { return d.Witness != nil || d.Kind == TypeChanged })
+	first := slices.IndexFunc(below, func(r *record) bool { return r.Kind != DefaultChanged && r.hasWitness() || r.Kind == TypeChanged })
 	if first < 0 {
-		c.noteNewField(p)
+		if !slices.ContainsFunc(below, func(r *record) bool { return r.Kind == DefaultChanged }) {
+			c.noteNewField(p)
+		}
 		return
 	}
-	d := below[first]
+	r := below[first]
 	switch {
 	case p.New.Kinds&schema.NonNull != schema.NonNull:
-		d.Message = fmt.Sprintf("was kept whatever it held, and must now be of type %s", p.New.Kinds)
-	case d.Kind == NullableChanged:
-		d.Message = "was kept whatever it held, and now loses a null unless you add nullable: true"
+		r.Message = fmt.Sprintf("was kept whatever it held, and must now be of type %s", p.New.Kinds)
+	case r.Kind == NullableChanged:
+		r.Message = "was kept whatever it held, and now loses a null unless you add nullable: true"
 	default:
-		d.Message = "was kept whatever it held, and now has a schema"
+		r.Message = "was kept whatever it held, and now has a schema"
 	}
-	d.Kind, d.Field, d.Path, d.OldPath = KeptFieldRestricted, p.FieldPath(), p.NewPath(), nil
-	d.Edit = fieldAdded
-	c.found = append(c.found[:start], d)
+	r.Kind, r.Edit, r.Field, r.Path, r.OldPath = KeptFieldRestricted, fieldAdded, p.FieldPath(), p.NewPath(), nil
+	r.proof.message = nil
+	c.found = append(c.found[:start], r)
 }

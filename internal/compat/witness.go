@@ -3,145 +3,145 @@ package compat
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/crdgate/crdgate/internal/apiserver"
-	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// witnessSearch sends the objects that the solver builds to both CRDs, until one shows the harm.
-type witnessSearch struct {
-	*comparison
-	harm
-
-	witness *finding.Witness
-	example []any
-	// refusedElsewhere says that an object showed the harm, and that the old CRD refused it only for reasons elsewhere.
-	refusedElsewhere bool
-	// refusedAtTarget says that the old CRD refused a list or map at the target. The search pads long ones without checking them.
-	refusedAtTarget bool
-	// refuted says that both CRDs took an object that was to be hurt, and it showed nothing.
-	refuted bool
+// finishWitnesses gives the records their witnesses, each rid of the other breaks and of all that it can spare.
+func (c *comparison) finishWitnesses() {
+	breaks := newRefusals(c.found)
+	for _, r := range c.found {
+		if r.hasWitness() {
+			r.proof.avoidOtherBreaks(breaks)
+			r.proof.shrinkWitness()
+			r.Witness = r.proof.publishWitness()
+		}
+		if p := r.proof; p != nil && p.message != nil && p.example != nil {
+			r.Message = p.message(p.example[0])
+		}
+		r.proof = nil
+	}
 }
 
-func (t *witnessSearch) search(m mode, s obligation) solver.Outcome {
-	nothing := func(*pair) goal { return func(*solver.Slot) solver.Formula { return solver.True } }
-	// A witness reads best if the new CRD has nothing else to object to.
-	if required := countNewlyRequired(s.at); (s.isolate != nil || required > 0) && required <= maxAddedFields {
-		isolate := func(value *solver.Slot) solver.Formula {
-			parts := []solver.Formula{s.hurts(value), t.hasNewlyRequired(s.at)(value)}
-			if s.isolate != nil {
-				parts = append(parts, s.isolate(value))
-			}
-			return solver.And(parts...)
-		}
-		if t.before.search(t.cache, m, fromRoot(s.at, isolate, t.hasNewlyRequired), t.confirm) == solver.Found {
-			return solver.Found
+func (p *proof) publishWitness() *finding.Witness {
+	writes := p.witness.writes
+	published := &finding.Witness{Effect: p.witness.effect, Object: writes.sent(), Detail: p.witness.detail}
+	if last := len(writes) - 1; last > 0 {
+		published.Object, published.Update = writes[last-1], writes[last]
+		published.History = append(published.History, writes[:last-1]...)
+	}
+	if _, sendsStatus := writes.sent()["status"]; sendsStatus && p.before.hasStatusSubresource() {
+		published.Detail += " (kubectl writes status only with --subresource=status)"
+	}
+	if value, present := p.witness.at.in(writes.sent()); present {
+		p.example = []any{value}
+	} else {
+		p.example = nil
+	}
+	return published
+}
+
+// refusals are the changes of a version that may refuse values.
+type refusals struct {
+	all     []*proof
+	byField map[string][]*proof
+}
+
+func newRefusals(records []*record) refusals {
+	r := refusals{byField: map[string][]*proof{}}
+	for _, found := range records {
+		if p := found.proof; p != nil && p.refused != nil && p.omit == keep {
+			field := p.target.FieldPath()
+			r.all, r.byField[field] = append(r.all, p), append(r.byField[field], p)
 		}
 	}
-	return t.before.search(t.cache, m, fromRoot(s.at, s.hurts, nothing), t.confirm)
+	return r
 }
 
-// maxAddedFields is how many fields a witness may gain just so that they are not missed.
-const maxAddedFields = 12
-
-// countNewlyRequired counts the fields that the new schema newly requires here and above.
-func countNewlyRequired(p *pair) int {
-	if p == nil {
-		return 0
+// shownBy returns the other changes that the errors of a proof's witness may come from.
+func (r refusals) shownBy(p *proof) (others []*proof) {
+	w, suspects := p.witness, r.all
+	if len(w.errors) == 0 {
+		return nil
 	}
-	return len(newlyRequired(p)) + countNewlyRequired(p.Parent)
+	if w.ownErrors == len(w.errors) {
+		suspects = r.byField[p.target.FieldPath()]
+	}
+	errs := withSubjects(w.errors)
+	for _, other := range suspects {
+		if other != p && slices.ContainsFunc(valuePaths(other.target, w.writes.sent()), func(at valuePath) bool { return len(other.errorsAt(at, errs)) > 0 }) {
+			others = append(others, other)
+		}
+	}
+	return others
 }
 
-func (t *witnessSearch) hasNewlyRequired(p *pair) goal {
-	return func(object *solver.Slot) solver.Formula {
-		var parts []solver.Formula
-		for _, name := range newlyRequired(p) {
-			if object.Field(name).CanBe(schema.Present) && (t.target.Parent != p || t.target.Name != name) {
-				parts = append(parts, constraints.Required(p.New, object, name))
-			}
+// maxAvoidanceSearches bounds the work on one witness that shows other breaks too.
+const maxAvoidanceSearches = 8
+
+// avoidOtherBreaks looks for a witness that the other changes do not hurt, so that the server's message is about this one.
+// Where it cannot avoid a group of them, it tries each half.
+func (p *proof) avoidOtherBreaks(breaks refusals) {
+	var avoided []*proof
+	var groups [][]*proof
+	tried := map[*proof]bool{}
+	for range maxAvoidanceSearches {
+		if len(groups) == 0 {
+			groups = append(groups, slices.DeleteFunc(breaks.shownBy(p), func(other *proof) bool { return tried[other] }))
+		}
+		group := groups[0]
+		if groups = groups[1:]; len(group) == 0 {
+			return
+		}
+		for _, other := range group {
+			tried[other] = true
+		}
+		if wanted := slices.Concat(avoided, group); p.findWitnessAvoiding(wanted) {
+			avoided = wanted
+		} else if half := len(group) / 2; half > 0 {
+			groups = append(groups, group[:half], group[half:])
+		}
+	}
+}
+
+// findWitnessAvoiding replaces the witness with one that some changes do not hurt, and reports whether there is one.
+func (p *proof) findWitnessAvoiding(others []*proof) bool {
+	previous := p.witness
+	outcome := p.searchObjects(previous.sequence, func(object *solver.Slot) solver.Formula {
+		parts := []solver.Formula{p.isHurt(object)}
+		for _, other := range others {
+			parts = append(parts, solver.Not(other.isHurt(object)))
 		}
 		return solver.And(parts...)
+	})
+	if outcome != solver.Found || p.witness.isMasked && !previous.isMasked {
+		p.witness = previous
 	}
+	return p.witness != previous
 }
 
-// confirm makes a candidate the witness, with all that it can spare removed, if it shows the harm.
-func (t *witnessSearch) confirm(a candidate) bool {
-	if t.omit != keep {
-		for _, at := range valuePaths(t.target, a.sent()) {
-			at.omit(a.sent(), t.omit == sendNull)
+func (p *proof) shrinkWitness() {
+	w := p.witness
+	first := w.observation
+	stillShows := func() bool {
+		old := p.before.replay(w.writes)
+		if !old.isAccepted() {
+			return false
+		}
+		seen, isShown := p.observe(w.writes.sent(), old)
+		if !isShown || seen.effect != first.effect || seen.isMasked != first.isMasked || len(seen.errors) > len(first.errors) {
+			return false
+		}
+		w.observation = seen
+		return true
+	}
+	// A write before the last two may only have set the status, which a witness's object does by itself.
+	for len(w.writes) > 2 {
+		all := w.writes
+		if w.writes = all[1:]; !stillShows() {
+			w.writes = all
+			break
 		}
 	}
-	first, ok := t.observe(a)
-	if !ok {
-		return false
-	}
-	a.shrink(func() bool {
-		now, ok := t.observe(a)
-		return ok && now.effect == first.effect && now.errors <= first.errors
-	})
-	last, _ := t.observe(a)
-	t.witness = &finding.Witness{Effect: last.effect, Object: a.object, Update: a.update, Detail: last.detail}
-	if _, sendsStatus := a.sent()["status"]; sendsStatus && t.before.version.Subresources.Status != nil {
-		t.witness.Detail += " (kubectl writes status only with --subresource=status)"
-	}
-	if value, present := last.at.in(a.sent()); present {
-		t.example = []any{value}
-	}
-	return true
-}
-
-// observe sends a candidate to both CRDs.
-func (t *witnessSearch) observe(a candidate) (observation, bool) {
-	before, after := t.before.endpoint, t.after.endpoint
-	was := before.Create(a.object)
-	if a.update != nil {
-		if !was.Accepted() {
-			return observation{}, false
-		}
-		stored := was.Object
-		was = before.Update(stored, a.update)
-		seen, ok := t.refusal(a.update, after.Update(stored, a.update))
-		seen.effect = finding.UpdateRefused
-		return seen, ok && was.Accepted()
-	}
-	if !was.Accepted() && !t.isElsewhere(was, a.object) {
-		t.refusedAtTarget = t.refused != nil && t.targetMayBe(schema.Container)
-		return observation{}, false
-	}
-
-	create := after.Create
-	if t.atOnce {
-		create = after.CreateAtOnce
-	}
-	now := create(a.object)
-	seen, ok := t.refusal(a.object, now)
-	if !ok && len(now.Errors) == 0 {
-		seen, ok = t.alteration(a.object, was.Object, now)
-	}
-	if !ok {
-		seen, ok = t.alteration(a.object, was.Object, apiserver.Reply{Object: after.Read(was.Object), Unknown: now.Unknown})
-	}
-	// A list that is too long to build is sent short.
-	t.refuted = t.refuted || !ok && was.Accepted() && now.Accepted() && !t.targetMayBe(schema.Array)
-	seen.errors = len(now.Errors)
-	t.refusedElsewhere = t.refusedElsewhere || ok && !was.Accepted()
-	return seen, ok && was.Accepted()
-}
-
-func (t *witnessSearch) targetMayBe(kinds schema.Kinds) bool {
-	return t.target.Old != nil && t.target.Old.Kinds.Has(kinds)
-}
-
-// isElsewhere reports whether all that a reply objects to lies off the way to the target.
-func (t *witnessSearch) isElsewhere(reply apiserver.Reply, sent apiserver.Object) bool {
-	return len(reply.Unknown) == 0 && !slices.ContainsFunc(slices.Concat(reply.Errors, reply.Masked), func(err *field.Error) bool {
-		subject := subjectOf(err)
-		return slices.ContainsFunc(valuePaths(t.target, sent), func(at valuePath) bool {
-			return isAtOrBelow(subject, at.dotted()) || isAtOrBelow(at.dotted(), subject)
-		})
-	})
+	shrink(p.before.root(), w.writes, w.at, stillShows)
 }

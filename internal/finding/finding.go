@@ -42,8 +42,10 @@ const (
 
 // Witness is a custom resource that the old CRD accepts and the new one treats differently.
 type Witness struct {
-	Effect Effect         `json:"effect"`
-	Object map[string]any `json:"object"`
+	Effect Effect `json:"effect"`
+	// History holds the objects to write first, in order, when only an update can write Object.
+	History []map[string]any `json:"history,omitempty"`
+	Object  map[string]any   `json:"object"`
 	// Update replaces Object, when only an update shows the break.
 	Update map[string]any `json:"update,omitempty"`
 	// Detail is what the API server says or does.

@@ -47,6 +47,7 @@ type Node struct {
 
 	namesOnce        sync.Once
 	names, defaulted []string
+	required         map[string]bool
 	structuralOnce   sync.Once
 	structural       *structuralschema.Structural
 	patternOnce      sync.Once
@@ -115,8 +116,20 @@ func (n *Node) FieldNames() []string {
 				n.defaulted = append(n.defaulted, name)
 			}
 		}
+		if len(n.Keywords.Required) > 0 {
+			n.required = make(map[string]bool, len(n.Keywords.Required))
+		}
+		for _, name := range n.Keywords.Required {
+			n.required[name] = true
+		}
 	})
 	return n.names
+}
+
+// Requires reports whether the node lists a key as required.
+func (n *Node) Requires(name string) bool {
+	n.FieldNames()
+	return n.required[name]
 }
 
 // DefaultedNames returns those of FieldNames that are always there.

@@ -40,9 +40,9 @@ func Changes(root *Pair) (changes []Change) {
 // Op is Added or Removed for a node that only one document spells out, and otherwise Changed.
 func (p *Pair) Op() Op {
 	if p.Parent == nil || p.Step != ToField {
-		return opOf(isDeclared(p.Old), isDeclared(p.New))
+		return OpOf(isDeclared(p.Old), isDeclared(p.New))
 	}
-	return opOf(isDeclared(p.Parent.Old.Fields[p.Name]), isDeclared(p.Parent.New.Fields[p.Name]))
+	return OpOf(isDeclared(p.Parent.Old.Fields[p.Name]), isDeclared(p.Parent.New.Fields[p.Name]))
 }
 
 // Keywords returns the changes to the pair's own keywords. It needs a schema on both sides.
@@ -50,13 +50,14 @@ func (p *Pair) Keywords() (changes []Change) {
 	for _, keyword := range keywords {
 		before, after := keyword.value(p.Old.Keywords), keyword.value(p.New.Keywords)
 		if !reflect.DeepEqual(before, after) {
-			changes = append(changes, Change{At: p, Keyword: keyword.name, Op: opOf(before != nil, after != nil), Old: before, New: after})
+			changes = append(changes, Change{At: p, Keyword: keyword.name, Op: OpOf(before != nil, after != nil), Old: before, New: after})
 		}
 	}
 	return changes
 }
 
-func opOf(before, after bool) Op {
+// OpOf returns what became of something that differs, given whether each side has it.
+func OpOf(before, after bool) Op {
 	switch {
 	case before == after:
 		return Changed

@@ -749,7 +749,7 @@
 - name: a new default in one of two objects that a rule compares
   before: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
   after: {type: object, required: [a, b], properties: {a: {type: object, properties: {c: {type: string, default: x}}}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
-  want: [new-field-defaulted .spec.a.c, change-undecided .spec undecided]
+  want: [cel-rule-tightened .spec rejected, new-field-defaulted .spec.a.c]
 - name: a new default beside them
   before: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}
   after: {type: object, required: [a, b], properties: {a: {type: object}, b: {type: object}, other: {type: string, default: x}}, x-kubernetes-validations: [{rule: "dyn(self.a) == dyn(self.b)"}]}

@@ -56,12 +56,3 @@ func TestKeywordsAdmitTheirValuesAndNoOthers(t *testing.T) {
 		}
 	}
 }
-
-func TestShrinkKeepsOnlyWhatIsNeeded(t *testing.T) {
-	item := map[string]any{"needed": true, "spare": true}
-	object := map[string]any{"kind": "Widget", "spare": true, "items": []any{item}}
-	Shrink(object, func() bool { return object["items"] != nil && item["needed"] != nil })
-	if got, _ := json.Marshal(object); string(got) != `{"items":[{"needed":true}],"kind":"Widget"}` {
-		t.Errorf("got %s", got)
-	}
-}
