@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"slices"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -47,13 +48,19 @@ func newCompiled(props *apiextensions.JSONSchemaProps) *compiled {
 // compiler returns a schema that treats the given objects as a version's schema does.
 type compiler func(objects ...any) *compiled
 
-// excerpts compiles, for each request, only the part of a schema that its objects reach.
+// excerpts compiles only the part of a schema that some objects reach. It keeps the last
+// part for as long as that covers them, as it does through the steps of a request and while a witness shrinks.
 func (s *Server) excerpts(props *apiextensions.JSONSchemaProps) compiler {
 	root := &tree{server: s, props: props, root: true}
+	var excerpt *apiextensions.JSONSchemaProps
+	var last *compiled
 	return func(objects ...any) *compiled {
-		c := newCompiled(root.excerpt(objects...))
-		c.rules = func(part *schema.Structural, object Object) *cel.Validator { return root.validatorFor(part, object) }
-		return c
+		if last == nil || slices.ContainsFunc(objects, func(object any) bool { return !root.isCovered(excerpt, object) }) {
+			excerpt = root.excerpt(objects...)
+			last = newCompiled(excerpt)
+			last.rules = func(part *schema.Structural, object Object) *cel.Validator { return root.validatorFor(part, object) }
+		}
+		return last
 	}
 }
 

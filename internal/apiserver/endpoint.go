@@ -96,7 +96,11 @@ func (e *Endpoint) send(previous, sent Object) Reply {
 		copyStatus(previous, object)
 	}
 	invalid, masked := e.validate(previous, object, (*write).validateWhole)
-	return Reply{Object: e.Read(object), Unknown: unknown, Errors: append(errs, invalid...), Masked: masked}
+	// Decoding an object again by the same schema changes nothing, unless its status was replaced.
+	if e.storage != e.own || e.hasStatus {
+		object = e.Read(object)
+	}
+	return Reply{Object: object, Unknown: unknown, Errors: append(errs, invalid...), Masked: masked}
 }
 
 // withStatus follows a write with one to the status subresource.

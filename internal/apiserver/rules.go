@@ -27,6 +27,8 @@ func (t *tree) validatorFor(part *schema.Structural, values ...any) *cel.Validat
 		return &below
 	}
 	validator := *t.rules
+	// CEL copies the properties of its schema at every field access, so it gets the excerpt too.
+	validator.Schema = part
 	validator.Properties, validator.Items, validator.AdditionalProperties = below.Properties, below.Items, below.AdditionalProperties
 	return &validator
 }

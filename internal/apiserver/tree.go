@@ -70,6 +70,34 @@ func (t *tree) split(values []any) (fields map[string][]any, items, rest []any) 
 	return fields, items, rest
 }
 
+// unusedKey is no valid UTF-8, so no decoded object has it.
+const unusedKey = "\xff"
+
+// isCovered reports whether an excerpt has every declared field of a value.
+func (t *tree) isCovered(excerpt *apiextensions.JSONSchemaProps, value any) bool {
+	if t == nil {
+		return true
+	}
+	switch value := value.(type) {
+	case []any:
+		return !slices.ContainsFunc(value, func(item any) bool { return !t.items.isCovered(itemsOf(excerpt), item) })
+	case map[string]any:
+		for name, field := range value {
+			below, part := t.rest, restOf(excerpt)
+			if t.field(name) != nil {
+				declared, isKept := excerpt.Properties[name]
+				if below, part = t.field(name), &declared; !isKept {
+					return false
+				}
+			}
+			if !below.isCovered(part, field) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // excerpt returns the schema without the fields that none of the values has or
 // gets by default, and without CEL rules. On those values, it prunes, defaults and validates alike.
 func (t *tree) excerpt(values ...any) *apiextensions.JSONSchemaProps {
@@ -82,9 +110,13 @@ func (t *tree) excerpt(values ...any) *apiextensions.JSONSchemaProps {
 
 	fields, items, rest := t.split(values)
 	for _, name := range t.defaulted {
-		if fields[name] == nil && len(values) > 0 {
+		if fields[name] == nil {
 			fields[name] = []any{}
 		}
+	}
+	// CEL tells an object from a map by whether its schema has properties.
+	if len(fields) == 0 && len(t.props.Properties) > 0 {
+		part.Properties = map[string]apiextensions.JSONSchemaProps{unusedKey: {}}
 	}
 	if len(fields) > 0 {
 		part.Properties = make(map[string]apiextensions.JSONSchemaProps, len(fields))

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/finding"
@@ -45,10 +46,12 @@ func (p *proof) publishWitness() *finding.Witness {
 type refusals struct {
 	all     []*proof
 	byField map[string][]*proof
+	// failures counts them once for each search that could not avoid them.
+	failures int
 }
 
-func newRefusals(records []*record) refusals {
-	r := refusals{byField: map[string][]*proof{}}
+func newRefusals(records []*record) *refusals {
+	r := &refusals{byField: map[string][]*proof{}}
 	for _, found := range records {
 		if p := found.proof; p != nil && p.refused != nil && p.omit == keep {
 			field := p.target.FieldPath()
@@ -59,7 +62,7 @@ func newRefusals(records []*record) refusals {
 }
 
 // shownBy returns the other changes that the errors of a proof's witness may come from.
-func (r refusals) shownBy(p *proof) (others []*proof) {
+func (r *refusals) shownBy(p *proof) (others []*proof) {
 	w, suspects := p.witness, r.all
 	if len(w.errors) == 0 {
 		return nil
@@ -76,16 +79,23 @@ func (r refusals) shownBy(p *proof) (others []*proof) {
 	return others
 }
 
-// maxAvoidanceSearches bounds the work on one witness that shows other breaks too.
-const maxAvoidanceSearches = 8
+const (
+	// maxAvoidanceSearches bounds the work on one witness that shows other breaks too.
+	maxAvoidanceSearches = 8
+	// After maxAvoidanceFailures in a version, its breaks are taken to be inseparable, and a witness that shows its own error will do.
+	maxAvoidanceFailures = 400
+)
 
 // avoidOtherBreaks looks for a witness that the other changes do not hurt, so that the server's message is about this one.
 // Where it cannot avoid a group of them, it tries each half.
-func (p *proof) avoidOtherBreaks(breaks refusals) {
+func (p *proof) avoidOtherBreaks(breaks *refusals) {
 	var avoided []*proof
 	var groups [][]*proof
 	tried := map[*proof]bool{}
 	for range maxAvoidanceSearches {
+		if breaks.failures >= maxAvoidanceFailures && !p.witness.isMasked {
+			return
+		}
 		if len(groups) == 0 {
 			groups = append(groups, slices.DeleteFunc(breaks.shownBy(p), func(other *proof) bool { return tried[other] }))
 		}
@@ -96,9 +106,13 @@ func (p *proof) avoidOtherBreaks(breaks refusals) {
 		for _, other := range group {
 			tried[other] = true
 		}
-		if wanted := slices.Concat(avoided, group); p.findWitnessAvoiding(wanted) {
+		wanted := slices.Concat(avoided, group)
+		if p.findWitnessAvoiding(wanted) {
 			avoided = wanted
-		} else if half := len(group) / 2; half > 0 {
+			continue
+		}
+		breaks.failures += len(wanted)
+		if half := len(group) / 2; half > 0 {
 			groups = append(groups, group[:half], group[half:])
 		}
 	}
@@ -124,12 +138,15 @@ func (p *proof) shrinkWitness() {
 	w := p.witness
 	first := w.observation
 	stillShows := func() bool {
-		old := p.before.replay(w.writes)
-		if !old.isAccepted() {
-			return false
+		// A refused create shows without the old CRD, which is then asked only if the harm is still there.
+		var old replayed
+		replay := sync.OnceValue(func() replayed { return p.before.replay(w.writes) })
+		if first.effect != finding.Rejected || p.effects != nil {
+			old = replay()
 		}
 		seen, isShown := p.observe(w.writes.sent(), old)
-		if !isShown || seen.effect != first.effect || seen.isMasked != first.isMasked || len(seen.errors) > len(first.errors) {
+		isSame := isShown && seen.effect == first.effect && seen.isMasked == first.isMasked && len(seen.errors) <= len(first.errors)
+		if !isSame || !replay().isAccepted() {
 			return false
 		}
 		w.observation = seen
