@@ -87,15 +87,14 @@ func (r replayer) create(ctx context.Context, sent object, lenient bool) (object
 	return r.write(ctx, http.MethodPost, r.collection(r.Version), sent, lenient)
 }
 
-func (r replayer) update(ctx context.Context, sent object) error {
+func (r replayer) update(ctx context.Context, sent object) (object, error) {
 	live, err := r.get(ctx, r.objectPath())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	sent = maps.Clone(sent)
 	sent["metadata"] = live["metadata"]
-	_, err = r.write(ctx, http.MethodPut, r.objectPath(), sent, false)
-	return err
+	return r.write(ctx, http.MethodPut, r.objectPath(), sent, false)
 }
 
 func (r replayer) write(ctx context.Context, verb, path string, sent object, lenient bool) (object, error) {

@@ -56,10 +56,10 @@ func (r replayer) replay(ctx context.Context) error {
 	if err := r.install(ctx, r.Old, "old"); err != nil {
 		return err
 	}
-	was, err := r.create(ctx, r.Witness.Object, false)
+	was, err := r.store(ctx)
 	if err == nil && r.Witness.Update != nil {
-		if err = r.update(ctx, r.Witness.Update); err == nil {
-			_, err = r.create(ctx, r.Witness.Object, false)
+		if was, err = r.update(ctx, r.Witness.Update); err == nil {
+			_, err = r.store(ctx)
 		}
 	}
 	if err != nil {
@@ -79,9 +79,14 @@ func (r replayer) replay(ctx context.Context) error {
 		_, err = r.create(ctx, r.Witness.Object, true)
 		shown = r.isQuoted(err)
 	case finding.UpdateRefused:
-		err = r.update(ctx, r.Witness.Update)
+		_, err = r.update(ctx, r.Witness.Update)
 		shown = r.isQuoted(err)
 	case finding.Pruned, finding.Defaulted:
+		if r.Witness.Update != nil {
+			updated, _ := r.update(ctx, r.Witness.Update)
+			shown = r.isAltered(was, updated)
+			break
+		}
 		stored, _ := r.get(ctx, r.objectPath())
 		created, _ := r.create(ctx, r.Witness.Object, true)
 		shown = r.isAltered(was, stored) || r.isAltered(was, created)
@@ -92,11 +97,23 @@ func (r replayer) replay(ctx context.Context) error {
 	return nil
 }
 
+// store writes the witness's object, by way of its history, and returns it as it reads back.
+func (r replayer) store(ctx context.Context) (object, error) {
+	writes := append(slices.Clone(r.Witness.History), r.Witness.Object)
+	stored, err := r.create(ctx, writes[0], false)
+	for _, next := range writes[1:] {
+		if err == nil {
+			stored, err = r.update(ctx, next)
+		}
+	}
+	return stored, err
+}
+
 // isQuoted reports whether the server refused the object in the words that the witness gives.
 func (r replayer) isQuoted(err error) bool {
 	first, _, _ := strings.Cut(r.Witness.Detail, "; ")
 	first, _, _ = strings.Cut(first, " (kubectl writes")
-	return apierrors.IsInvalid(err) && strings.Contains(err.Error(), first)
+	return (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)) && strings.Contains(err.Error(), first)
 }
 
 // isAltered reports whether an object reads back differently at the finding's path, in the way that the witness says.
@@ -105,6 +122,9 @@ func (r replayer) isAltered(was, now object) bool {
 		return false
 	}
 	sent, before, after := leaves(r.Witness.Object), leaves(was), leaves(now)
+	if r.Witness.Update != nil {
+		sent = leaves(r.Witness.Update)
+	}
 	for _, side := range []map[leaf]string{before, after} {
 		for at := range side {
 			_, wasSent := sent[at]

@@ -26,15 +26,18 @@ var witnessCaptions = map[finding.Effect]string{
 	finding.UpdateRefused: "the old CRD allows this update and the new one refuses it",
 }
 
-// witnessExhibits shows a witness as one object, or as two for an update. Unless whole, long values are abbreviated.
+// witnessExhibits shows a witness as one object, or as several for an update. Unless whole, long values are abbreviated.
 func witnessExhibits(witness *finding.Witness, whole bool) []exhibit {
 	if witness.Update == nil {
 		return []exhibit{objectExhibit(witnessCaptions[witness.Effect], witness.Object, whole)}
 	}
-	return []exhibit{
-		objectExhibit("with this object stored", witness.Object, whole),
-		objectExhibit(witnessCaptions[witness.Effect], witness.Update, whole),
+	var exhibits []exhibit
+	for _, earlier := range witness.History {
+		exhibits = append(exhibits, objectExhibit("after this object was written", earlier, whole))
 	}
+	return append(exhibits,
+		objectExhibit("with this object stored", witness.Object, whole),
+		objectExhibit(witnessCaptions[witness.Effect], witness.Update, whole))
 }
 
 func objectExhibit(caption string, object map[string]any, whole bool) exhibit {
