@@ -13,6 +13,8 @@ const maxComments = 30
 
 // plan is the writes that bring a pull request's comments up to date.
 type plan struct {
+	// diffFailure is why there are no new review comments, if GitHub did not give the diff. The other writes do not need it.
+	diffFailure error
 	// newSummary is the body of the summary comment, if it is yet to be posted.
 	newSummary  string
 	edits       []edit

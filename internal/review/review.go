@@ -2,6 +2,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -45,8 +46,11 @@ func (r *Run) isNews() bool {
 func Publish(ctx context.Context, client *github.Client, run *Run) error {
 	return client.Retry(ctx, func() error {
 		writes, err := makePlan(ctx, client, run)
-		if err != nil || writes.isEmpty() {
+		if err != nil {
 			return err
+		}
+		if writes.isEmpty() {
+			return writes.diffFailure
 		}
 		// This comes last, as it also shows that the diff just read was that of the checked commit.
 		live, err := client.PullRequest(ctx, run.Number)
@@ -56,7 +60,7 @@ func Publish(ctx context.Context, client *github.Client, run *Run) error {
 		if !live.Open || live.Head != run.Head {
 			return ErrSuperseded
 		}
-		return writes.apply(ctx, client, run)
+		return cmp.Or(writes.apply(ctx, client, run), writes.diffFailure)
 	})
 }
 
@@ -73,7 +77,8 @@ func makePlan(ctx context.Context, client *github.Client, run *Run) (*plan, erro
 	}
 	files, err := client.ChangedFiles(ctx, run.Number, filesOf(topics))
 	if err != nil {
-		return nil, err
+		writes.diffFailure = err
+		return writes, nil
 	}
 	writes.planNew(run.scope(), topics, newDiff(files), room)
 	return writes, nil
