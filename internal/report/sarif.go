@@ -19,15 +19,16 @@ var sarifLevels = map[finding.Severity]string{finding.Error: "error", finding.Wa
 // In a SARIF message, [text](target) is a link and {0} a placeholder.
 var sarifEscaper = strings.NewReplacer("](", "] (", "{", "{{", "}", "}}")
 
-// SARIF writes the result as a SARIF 2.1.0 log. Accepted findings are suppressed results.
+// SARIF writes the result as a SARIF 2.1.0 log. Accepted findings are left out, since
+// code scanning ignores suppressions and would open an alert for each.
 func SARIF(w io.Writer, result *finding.Result) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "crdgate", Version: version.String(), Rules: []sarifRule{}}
 	seen := map[string]int{}
-	for _, f := range slices.Concat(result.Findings, result.Accepted) {
+	for _, f := range result.Findings {
 		converted := sarifResultOf(&f)
 		converted.RuleIndex = run.Tool.Driver.ruleIndex(f.Rule)
-		// No line and no wording goes into the fingerprint, so an alert outlives edits to either.
+		// No line and no wording goes into the fingerprint, for the consumers that use it. GitHub goes by its own.
 		identity := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.At().File, f.CRD, f.Version, f.Path}, "\x00"))))
 		seen[identity]++
 		converted.PartialFingerprints = map[string]string{"crdgate/v1": fmt.Sprintf("%.32s:%d", identity, seen[identity])}
@@ -48,11 +49,6 @@ func sarifResultOf(f *finding.Finding) sarifResult {
 	location := &converted.Locations[0].PhysicalLocation
 	location.ArtifactLocation.URI = fileURI(f.At().File)
 	location.Region.StartLine = max(f.At().Line, 1)
-	if f.Reason != "" {
-		// Not every consumer honours suppressions, and none should fail on an accepted finding.
-		converted.Level = sarifLevels[finding.Notice]
-		converted.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.Reason}}
-	}
 	return converted
 }
 

@@ -18,8 +18,8 @@ func sarifRunOf(t *testing.T, result *finding.Result) sarifRun {
 
 func TestSARIFResults(t *testing.T) {
 	run := sarifRunOf(t, mixedResult())
-	if len(run.Results) != 7 {
-		t.Fatalf("%d results, want one for each place", len(run.Results))
+	if len(run.Results) != 6 {
+		t.Fatalf("%d results, want one for each place that is not accepted", len(run.Results))
 	}
 	for _, result := range run.Results {
 		if rule := run.Tool.Driver.Rules[result.RuleIndex]; rule.ID != result.RuleID || rule.ShortDescription.Text == "" || rule.Help.Markdown == "" {
@@ -28,9 +28,6 @@ func TestSARIFResults(t *testing.T) {
 		if result.Locations[0].PhysicalLocation.Region.StartLine < 1 {
 			t.Errorf("%s has no line", result.RuleID)
 		}
-	}
-	if accepted := run.Results[6]; accepted.Level != "note" || accepted.Suppressions[0].Justification != "the region was closed" {
-		t.Errorf("the accepted finding is %+v", accepted)
 	}
 }
 
