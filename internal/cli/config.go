@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -34,10 +35,14 @@ func (c *configFlag) standalone(ctx context.Context, compared ...string) (*polic
 	if err := rules.CheckInclude(source.OnAnySide(ctx, sides...)); err != nil {
 		return nil, err
 	}
+	current, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
 	rules.Aliases = func(file string) []string {
-		names := relativeNames(file, roots)
+		names := relativeNames(file, roots, current)
 		for _, folder := range compared {
-			names = append(names, relativeNames(filepath.Join(folder, file), roots)...)
+			names = append(names, relativeNames(filepath.Join(folder, file), roots, current)...)
 		}
 		return names
 	}
@@ -45,12 +50,16 @@ func (c *configFlag) standalone(ctx context.Context, compared ...string) (*polic
 }
 
 // relativeNames returns the file's path from each of the roots that hold it.
-func relativeNames(file string, roots []string) (names []string) {
+func relativeNames(file string, roots []string, currentFolder string) (names []string) {
+	// filepath.Abs would ask the system for the current folder each time.
+	absolute := func(name string) string {
+		if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(currentFolder, name)
+	}
 	for _, root := range roots {
-		// Abs fails only without a current folder, and then Rel does too.
-		from, _ := filepath.Abs(root)
-		to, _ := filepath.Abs(file)
-		if name, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(name) {
+		if name, err := filepath.Rel(absolute(root), absolute(file)); err == nil && filepath.IsLocal(name) {
 			names = append(names, filepath.ToSlash(name))
 		}
 	}

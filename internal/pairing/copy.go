@@ -11,13 +11,15 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-// Copy is one occurrence of a CRD in a file: enough to pair it and to read it again, without its document.
+// Copy is one occurrence of a CRD in a file: enough to pair it and to read it again.
 type Copy struct {
 	File *source.File
 	// Index is the position among the file's documents.
 	Index int
 	Name  string
 
+	// document is nil unless the file was retained.
+	document *manifest.Document
 	// size is an even share of the file's.
 	size       int64
 	apiVersion string
@@ -55,16 +57,6 @@ func (c *Copy) documentIn(parsed *manifest.File) *manifest.Document {
 		return nil
 	}
 	return parsed.Documents[c.Index]
-}
-
-// position is equal for two readings of one copy.
-type position struct {
-	file  *source.File
-	index int
-}
-
-func (c *Copy) position() position {
-	return position{c.File, c.Index}
 }
 
 // compareCopies orders copies, which workers collect in any order.

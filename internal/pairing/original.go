@@ -14,29 +14,29 @@ func (m *matcher) pairWithOriginals(ctx context.Context, added, unmoved []*Copy)
 	if len(added) == 0 {
 		return nil, unmoved, nil
 	}
-	found, err := Search(ctx, m.Old, m.Admitted(m.Old), Names(added))
+	found, err := m.find(ctx, m.Old, m.Admitted(m.Old), added)
 	if err != nil {
 		return nil, nil, err
 	}
-	hasLeft, replaced := map[position]bool{}, map[position]bool{}
+	inBase, hasLeft, replaced := newIndex(found), map[*Copy]bool{}, map[*Copy]bool{}
 	for _, d := range m.departures {
-		hasLeft[d.position()] = !d.mayBeUnread
+		hasLeft[d.Copy] = !d.mayBeUnread
 	}
 	for _, copies := range groupByCRD(added) {
-		originals := originalsOf(copies, found.CopiesOf(copies[0]))
+		originals := originalsOf(copies, inBase.copiesOf(copies[0]))
 		for _, c := range copies {
 			pair := Pair{Old: originals[c], New: c}
 			switch {
 			case pair.Old == nil:
-			case !hasLeft[pair.Old.position()]:
+			case !hasLeft[pair.Old]:
 				pair.NewCopy, pair.Elsewhere = true, !inSameFolder(pair.Old, c)
 			case pair.Old.isFixture || !c.isFixture:
-				replaced[pair.Old.position()] = true
+				replaced[pair.Old] = true
 			}
 			pairs = append(pairs, pair)
 		}
 	}
-	return pairs, slices.DeleteFunc(unmoved, func(c *Copy) bool { return replaced[c.position()] }), nil
+	return pairs, slices.DeleteFunc(unmoved, func(c *Copy) bool { return replaced[c] }), nil
 }
 
 // originalsOf returns for each new copy of one CRD the base's copy that it continues, if the base has any.
@@ -84,9 +84,9 @@ func (m *matcher) separateNewReleases(ctx context.Context) (newReleases, others 
 	staying := m.Old.Manifests(func(name string) bool {
 		return m.New.Manifest(name) != nil && series[seriesOf(name)] && m.Scope.Admits(name)
 	})
-	found, err := Search(ctx, m.Old, staying, Names(m.arrivals))
+	found, err := m.find(ctx, m.Old, staying, m.arrivals)
 	type release struct{ series, name string }
-	earlier := groupBy(found.Copies, func(c *Copy) release { return release{c.series, c.Name} })
+	earlier := groupBy(found, func(c *Copy) release { return release{c.series, c.Name} })
 	for _, c := range m.arrivals {
 		if len(inPreviousRelease(c, earlier[release{c.series, c.Name}])) > 0 {
 			newReleases = append(newReleases, c)

@@ -6,9 +6,9 @@
 // A fixture never stands in for a real CRD, and so cannot hide a break in it.
 //
 // Each changed file is read with its old side, the CRDs that are in both are
-// handed to the caller, and the documents are let go. What is left unpaired is
-// kept as a small Copy and read again once its partner is known. Unchanged files
-// are read only to answer a question that a pair depends on.
+// handed to the caller, and all but a few MiB of documents are let go. What is left
+// unpaired is kept as a small Copy and read again once its partner is known.
+// Unchanged files are read only to answer a question that a pair depends on.
 package pairing
 
 import (
@@ -62,7 +62,7 @@ func Match(ctx context.Context, diff *source.Diff, visitor Visitor) (Outcome, er
 	if err != nil {
 		return Outcome{}, err
 	}
-	m := &matcher{Diff: diff, visitor: visitor, fileCount: len(selection.Changes)}
+	m := &matcher{Diff: diff, visitor: visitor, fileCount: len(selection.Changes), copiesByFile: map[*source.File][]*Copy{}}
 	m.outcome = Outcome{Panics: map[string]*parallel.Panic{}, Skipped: selection.Skipped, Notes: selection.Notes}
 	if err := m.matchWithinFiles(ctx, selection.Changes); err != nil {
 		return Outcome{}, err
@@ -88,6 +88,9 @@ type matcher struct {
 	departures []departure
 	arrivals   []*Copy
 	filesDone  int
+	// copiesByFile has every changed file that was read, and retained counts the bytes of those that stay parsed.
+	copiesByFile map[*source.File][]*Copy
+	retained     int64
 }
 
 // record runs an update of the state that workers share.

@@ -17,7 +17,7 @@ func isFixturePath(name string) bool {
 }
 
 // versionInPath matches a release's number in a path, such as v2, 1.4 or v1.4.0-rc.1. An API version such as v1beta1 is none.
-var versionInPath = regexp.MustCompile(`(?:\b|_)(v\d+(?:\.\d+)*|\d+(?:\.\d+)+)(?:-((?:alpha|beta|rc)\.?\d*))?\b`)
+var versionInPath = regexp.MustCompile(`(?:\b|_)(v\d+(?:\.\d+)*|\d+(?:\.\d+)+)(?:-((?:alpha|beta|rc)\.?\d*))?(?:\b|_)`)
 
 var digits = regexp.MustCompile(`\d+`)
 

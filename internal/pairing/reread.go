@@ -11,7 +11,7 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-// Reread reads the documents of each pair again, and gives them to work with the pair's index. It calls work concurrently.
+// Reread gets the documents of each pair again, and gives them to work with the pair's index. It calls work concurrently.
 func Reread(ctx context.Context, pairs []Pair, work func(at int, documents Documents)) error {
 	type job struct {
 		Pair
@@ -55,7 +55,7 @@ type cachedFile struct {
 }
 
 func (cache *parseCache) reserve(ctx context.Context, c *Copy) {
-	if c == nil {
+	if c == nil || c.document != nil {
 		return
 	}
 	if cache.files[c.File] == nil {
@@ -69,6 +69,9 @@ func (cache *parseCache) reserve(ctx context.Context, c *Copy) {
 func (cache *parseCache) take(c *Copy) (*manifest.Document, error) {
 	if c == nil {
 		return nil, nil
+	}
+	if c.document != nil {
+		return c.document, nil
 	}
 	cache.mutex.Lock()
 	cached := cache.files[c.File]

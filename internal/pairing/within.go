@@ -38,6 +38,8 @@ func (m *matcher) matchFile(ctx context.Context, c source.Change) error {
 		return err
 	}
 
+	m.remember(c.Old, parsed.before, parsed.oldCopies)
+	m.remember(c.New, parsed.after, parsed.newCopies)
 	pairs, removed, added := pairUp(parsed.oldCopies, parsed.newCopies)
 	// A bundle changes with any of its CRDs, and the untouched ones are not this change's concern.
 	var untouched, arrivals []*Copy

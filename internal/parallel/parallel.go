@@ -4,6 +4,7 @@ package parallel
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -18,18 +19,28 @@ type Job interface{ Size() int64 }
 // Each works on the jobs in order, as many at once as the processors and
 // bytesAtOnce allow, and stops at the first error.
 func Each[T Job](ctx context.Context, jobs []T, work func(context.Context, T) error) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	room := semaphore.NewWeighted(bytesAtOnce)
-	for _, item := range jobs {
-		group.Go(func() error {
-			size := min(item.Size(), bytesAtOnce)
-			if err := room.Acquire(groupCtx, size); err != nil {
+	var taken atomic.Int64
+	// A worker does one job after another, since a new goroutine would have to grow its stack for each.
+	worker := func(ctx context.Context) error {
+		for at := taken.Add(1) - 1; at < int64(len(jobs)); at = taken.Add(1) - 1 {
+			size := min(jobs[at].Size(), bytesAtOnce)
+			if err := room.Acquire(ctx, size); err != nil {
 				return err
 			}
-			defer room.Release(size)
-			return work(groupCtx, item)
-		})
+			err := work(ctx, jobs[at])
+			if room.Release(size); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if len(jobs) <= 1 {
+		return worker(ctx)
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	for range min(len(jobs), runtime.GOMAXPROCS(0)) {
+		group.Go(func() error { return worker(groupCtx) })
 	}
 	return group.Wait()
 }

@@ -12,6 +12,9 @@ import (
 // Includes reports whether the file at a slash-separated path is to be checked.
 // The include list does not reach a file outside the repository, such as a pipe.
 func (p *Policy) Includes(path string) bool {
+	if len(p.include)+len(p.exclude) == 0 {
+		return true
+	}
 	names := p.names(path)
 	covers := func(g glob) bool { return slices.ContainsFunc(names, g.covers) }
 	included := len(p.include) == 0 || slices.ContainsFunc(p.include, covers) || !slices.ContainsFunc(names, filepath.IsLocal)
@@ -29,8 +32,8 @@ func (p *Policy) IncludesBelow(folder string) bool {
 
 // IncludeNamesFile reports whether the include list names the file itself, and not only a folder above it.
 func (p *Policy) IncludeNamesFile(path string) bool {
-	return slices.ContainsFunc(p.include, func(g glob) bool {
-		return slices.ContainsFunc(p.names(path), func(name string) bool { return source.NamesFile(string(g), name) })
+	return len(p.include) > 0 && slices.ContainsFunc(p.names(path), func(name string) bool {
+		return slices.ContainsFunc(p.include, func(g glob) bool { return source.NamesFile(string(g), name) })
 	})
 }
 
