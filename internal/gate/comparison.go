@@ -38,12 +38,6 @@ func (r *run) compare(c *comparison, documents pairing.Documents) {
 	case c.NewCopy:
 		c.findings = rules.AgainstOriginal(documents.Old, c.Elsewhere, c.findings)
 	}
-	switch {
-	case c.LeftTemplates && c.Survivor:
-		c.findings = append(c.findings, rules.DeletedFromTemplates(documents.Old, documents.New))
-	case c.LeftTemplates:
-		c.findings = append(c.findings, rules.MovedOutOfTemplates(documents.Old, documents.New))
-	}
 }
 
 // comparisonsWith returns the comparisons that have a matching finding.

@@ -34,8 +34,10 @@ type Options struct {
 // stages run in this order. Each adds to run.comparisons or run.result.
 var stages = []func(*run, context.Context) error{
 	(*run).openTrees,
+	(*run).renderCharts,
 	(*run).compareChangedCRDs,
 	(*run).applyWebhookPatches,
+	(*run).dropChartRepeats,
 	(*run).markUnreleased,
 	(*run).traceSources,
 }
@@ -43,7 +45,7 @@ var stages = []func(*run, context.Context) error{
 // Run checks what changed between the trees and gives the verdict. An error
 // means that it could not do so, as when a file cannot be fetched.
 func Run(ctx context.Context, options Options) (*finding.Result, error) {
-	return newRun(options, rules.Check).do(ctx)
+	return newRun(options, rules.WithUnrenderedParts(rules.Check)).do(ctx)
 }
 
 // run is the state of one Run.

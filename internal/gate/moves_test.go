@@ -35,11 +35,6 @@ func TestMoves(t *testing.T) {
 			crds: 1, want: []string{"error field-removed crds/a.yaml"},
 		},
 		"out of the paths asked for": {old: files{"crds/a.yaml": widget}, new: files{"new/a.yaml": widget}, paths: []string{"crds/"}, crds: 1},
-		"out of a chart's templates": {
-			old: files{"chart/templates/a.yaml": guarded(widget)}, new: files{"chart/crds/a.yaml": widget},
-			crds: 1, want: []string{"warning crd-left-templates chart/crds/a.yaml"},
-		},
-		"into a chart's templates": {old: files{"chart/crds/a.yaml": widget}, new: files{"chart/templates/a.yaml": guarded(widget)}, crds: 1},
 		"into a template that produces the group": {
 			old: files{"a.yaml": widget}, new: files{"templates/a.yaml": templatedGroup},
 			crds: 1, want: []string{"warning schema-templated templates/a.yaml", "error field-removed templates/a.yaml"},
@@ -65,10 +60,6 @@ func TestCopies(t *testing.T) {
 		"only an excluded one stays": {
 			old: files{"a.yaml": widget, "docs/a.yaml": widget}, new: files{"docs/a.yaml": widget}, config: "exclude: [docs]",
 			crds: 1, want: deleted,
-		},
-		"the chart's goes": {
-			old: files{"templates/a.yaml": widget, "b.yaml": widget}, new: files{"b.yaml": widget},
-			crds: 1, want: []string{"warning crd-left-templates templates/a.yaml"},
 		},
 		"channels have their own past": {
 			old:  files{"standard/a.yaml": narrow, "experimental/a.yaml": wide},

@@ -23,6 +23,10 @@ type Document struct {
 	Conditional []Path
 	// Zeros lists the values that are false, 0, null or empty.
 	Zeros []Path
+	// Template is the document as it is written, if this one was rendered from it.
+	Template *Document
+	// OmitsParts says that Template spells out a field or a version which was not rendered.
+	OmitsParts bool
 
 	root *node
 	json func() []byte
@@ -55,6 +59,9 @@ func (d *Document) JSON() []byte {
 // Digest is equal for documents that differ at most in layout and comments.
 func (d *Document) Digest() [sha256.Size]byte {
 	content := fmt.Appendf(nil, "%x%q%q", sha256.Sum256(d.JSON()), d.Templated, d.Conditional)
+	if d.OmitsParts {
+		content = fmt.Appendf(content, "%x", d.Template.Digest())
+	}
 	for _, quirk := range d.Quirks {
 		content = fmt.Appendf(content, "%q", quirk.Path)
 	}

@@ -2,11 +2,9 @@ package pairing
 
 import (
 	"context"
-	"path"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/source"
 )
 
 // departure is a CRD that is no longer in its file.
@@ -41,9 +39,6 @@ func (m *matcher) matchAcrossFiles(ctx context.Context) error {
 	survivors, err := m.pairWithSurvivors(ctx, deleted)
 	if err != nil {
 		return err
-	}
-	for i, move := range moves {
-		moves[i].LeftTemplates = isInTemplates(move.Old) && !isInTemplates(move.New)
 	}
 	pairs := slices.Concat(moves, copied, madePartial, survivors)
 	return Reread(ctx, pairs, func(at int, documents Documents) { m.visitor.Pair(pairs[at], documents) })
@@ -112,11 +107,11 @@ func (m *matcher) pairWithSurvivors(ctx context.Context, deleted []*Copy) (pairs
 	found, err := Search(ctx, m.New, m.Admitted(m.New), Names(deleted))
 	for _, copies := range groupByCRD(deleted) {
 		left := found.CopiesOf(copies[0])
-		survivors, leftInTemplates := closestStandIns(copies, left), slices.ContainsFunc(left, isInTemplates)
+		survivors := closestStandIns(copies, left)
 		for _, old := range copies {
 			pair := Pair{Old: old, New: survivors[old]}
 			if pair.New != nil {
-				pair.Survivor, pair.LeftTemplates = true, isInTemplates(old) && !leftInTemplates
+				pair.Survivor = true
 			} else if len(left) > 0 {
 				pair.Fixture = left[0]
 			}
@@ -124,8 +119,4 @@ func (m *matcher) pairWithSurvivors(ctx context.Context, deleted []*Copy) (pairs
 		}
 	}
 	return pairs, err
-}
-
-func isInTemplates(c *Copy) bool {
-	return source.HasSegment(path.Dir(c.File.Path), "templates")
 }

@@ -15,8 +15,6 @@ type Pair struct {
 	NewCopy, Elsewhere bool
 	// Fixture is why there is no new side, if Old was deleted and only copies like this one are left.
 	Fixture *Copy
-	// LeftTemplates says that Old was in a chart's templates, and no copy that replaces it is.
-	LeftTemplates bool
 	// OldProblem is why there is no old side, if the old file could not be read.
 	OldProblem *manifest.Problem
 	// Remnant is why there is no new side, if a patch or a stub has taken the CRD's place.

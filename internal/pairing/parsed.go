@@ -24,7 +24,16 @@ func parse(ctx context.Context, f *source.File, parser *manifest.Parser) (*manif
 	case err != nil:
 		return nil, err
 	}
-	return parser.Parse(f.Name(), data), nil
+	return parseData(f, data, parser), nil
+}
+
+// parseData takes what Helm rendered of the file, if anything, in place of what the file spells out.
+func parseData(f *source.File, data []byte, parser *manifest.Parser) *manifest.File {
+	parsed := parser.Parse(f.Name(), data)
+	if crds, isRendered := f.Rendered(); isRendered {
+		return parsed.WithRendering(data, crds)
+	}
+	return parsed
 }
 
 // parsedChange is a change with what each side holds.

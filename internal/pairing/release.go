@@ -31,6 +31,10 @@ func (r Release) CopiesOf(c *Copy) (released []*Copy, known bool) {
 	if own := closest(c, inSameFile(c, copies)); own != nil {
 		return []*Copy{own}, !r.found.Unreadable[c.File.Path]
 	}
+	// A release's charts are not rendered or unpacked, so it may have shipped the CRD unseen.
+	if _, isRendered := c.File.Rendered(); isRendered || c.File.IsMember() {
+		return nil, false
+	}
 	if released = withoutFixtures(c, copies); len(released) == 0 {
 		released = copies
 	}

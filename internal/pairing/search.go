@@ -66,8 +66,8 @@ func parseSafely(ctx context.Context, f *source.File, isWorthIt func(data []byte
 	parsed := &manifest.File{}
 	err := parallel.Try(func() error {
 		data, err := f.Read(ctx)
-		if err == nil && isWorthIt(data) {
-			parsed = manifest.Parse(f.Name(), data)
+		if crds, _ := f.Rendered(); err == nil && (len(crds) > 0 || isWorthIt(data)) {
+			parsed = parseData(f, data, new(manifest.Parser))
 		}
 		return err
 	})

@@ -63,6 +63,7 @@ func (r *reader) settings(root *yaml.Node, p *Policy) {
 	var byRule, narrowed []override
 	r.mapping(root, "key", fields{
 		"accept":              func(n *yaml.Node) { p.entries = append(p.entries, each(n, r.entry)...) },
+		"charts":              func(n *yaml.Node) { p.charts = each(n, r.chartEntry) },
 		"conversion-webhooks": func(n *yaml.Node) { p.webhooks = each(n, r.glob) },
 		"exclude":             func(n *yaml.Node) { p.exclude = each(n, r.fileGlob) },
 		"fail-on":             func(n *yaml.Node) { p.FailOn = parsed(r, n, ParseFailOn) },

@@ -38,6 +38,7 @@ type Policy struct {
 	include, exclude []glob
 	includeLine      int
 	webhooks         []glob
+	charts           []chartEntry
 	// overrides apply in order, each to the severity that the one before left.
 	overrides []override
 	// entries are the accept entries that count, and spent those that the base has too.

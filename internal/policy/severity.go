@@ -38,10 +38,14 @@ func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
 }
 
 func defaultSeverity(f *finding.Finding) finding.Severity {
-	if rule, ok := rules.Lookup(f.Rule); ok {
-		return rule.Severity
+	rule, ok := rules.Lookup(f.Rule)
+	switch {
+	case !ok:
+		return finding.Error
+	case f.Proof == finding.Undecided:
+		return rule.Severity.AtMost(finding.Warning)
 	}
-	return finding.Error
+	return rule.Severity
 }
 
 // mayRaise keeps "alpha versions are warnings" from turning notices into

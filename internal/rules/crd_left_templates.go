@@ -1,25 +1,56 @@
 package rules
 
-import (
-	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/manifest"
-)
+import "github.com/crdgate/crdgate/internal/finding"
 
 var crdLeftTemplates = &Rule{
-	Name: "crd-left-templates", Category: finding.Risk, Severity: finding.Warning,
-	Summary: "A CRD moves out of a Helm chart's templates folder.",
+	Name: "crd-left-templates", Category: finding.Breaking, Severity: finding.Error,
+	Summary: "A Helm release loses a CRD that was not marked to be kept.",
 	Impact:  "helm upgrade deletes what a release no longer renders, and a deleted CRD takes all its objects with it",
 	Help:    "first release a version that annotates the CRD with helm.sh/resource-policy: keep",
+	Details: "The CRD may have moved to `crds/` or to another chart, have become a hook, be switched off by the values, " +
+		"or be rendered only while `lookup` does not find it. Helm reads the annotation from the cluster, so adding it in the same change does not help.\n\n" +
+		"If the CRD is off by default or the chart does not render, a move out of `templates/` is undecided, and a warning. " +
+		"A CRD that is reported as `crd-deleted` is not reported again. See [Helm charts](../charts.md).",
 }
 
-// MovedOutOfTemplates returns the finding for a CRD that moved from a chart's templates to another file.
-func MovedOutOfTemplates(before, after *manifest.Document) finding.Finding {
-	found := crdLeftTemplates.aboutCRD(nil, after, "the CRD moved out of the chart's templates, from "+before.File)
-	found.Old.File = before.File
+// ReleaseLoss is a CRD that a Helm release no longer holds.
+type ReleaseLoss struct {
+	CRD      string
+	How      LossKind
+	Old, New finding.Location
+}
+
+// LossKind says how a release lost a CRD.
+type LossKind int
+
+// The kinds of loss.
+const (
+	NoLongerRendered LossKind = iota
+	MovedToCRDsFolder
+	BecameHook
+	// OnlyOnInstall is a CRD that the old chart does not render in an upgrade either.
+	OnlyOnInstall
+	// LeftUnrenderedTemplates is a CRD that the old chart was not seen to render.
+	LeftUnrenderedTemplates
+)
+
+var lossMessages = map[LossKind]string{
+	NoLongerRendered:        "helm upgrade deletes the CRD, because the chart no longer renders it",
+	MovedToCRDsFolder:       "helm upgrade deletes the CRD, because it moved to crds/, which is no part of a release",
+	BecameHook:              "helm upgrade deletes the CRD, because it became a hook, which is no part of a release",
+	OnlyOnInstall:           "helm upgrade deletes the CRD, because the chart renders it only for an installation",
+	LeftUnrenderedTemplates: "the CRD left the chart's templates, so helm upgrade deletes it from each release that rendered it",
+}
+
+// LeftRelease returns the finding for a loss.
+func LeftRelease(loss ReleaseLoss) finding.Finding {
+	found := crdLeftTemplates.finding(lossMessages[loss.How])
+	found.CRD, found.Old, found.New = loss.CRD, loss.Old, loss.New
+	switch loss.How {
+	case OnlyOnInstall:
+		found.Preexisting, found.Help = true, "render the CRD in upgrades too, or annotate it with helm.sh/resource-policy: keep"
+	case LeftUnrenderedTemplates:
+		found.Proof = finding.Undecided
+	}
 	return found
-}
-
-// DeletedFromTemplates returns the finding for a CRD that a chart's templates lose while another file keeps a copy.
-func DeletedFromTemplates(before, survivor *manifest.Document) finding.Finding {
-	return crdLeftTemplates.aboutCRD(before, nil, "the CRD is deleted from the chart's templates, although "+survivor.File+" still has it")
 }

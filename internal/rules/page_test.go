@@ -3,6 +3,7 @@ package rules_test
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -116,6 +117,11 @@ func runExample(t *testing.T, example string) []finding.Finding {
 }
 
 func sideOf(diff string, sign byte) (lines []string) {
+	if placeholder := "<900 kB that do not compress>"; strings.Contains(diff, placeholder) {
+		noise := make([]byte, 900_000)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+		diff = strings.ReplaceAll(diff, placeholder, strings.ReplaceAll(string(noise), "\n", " "))
+	}
 	for line := range strings.Lines(strings.ReplaceAll(diff, "<300 kB of text>", strings.Repeat("x", 300_000))) {
 		if line[0] == ' ' || line[0] == sign {
 			lines = append(lines, line[1:])

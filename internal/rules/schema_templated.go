@@ -10,8 +10,9 @@ var schemaTemplated = &Rule{
 	Name: "schema-templated", Category: finding.Unchecked, Severity: finding.Warning,
 	Summary: "A template produces part of a schema or of the versions.",
 	Impact:  "a break in that part would go unnoticed",
-	Help:    "render both sides and compare the output, with `crdgate diff` or the action's old and new inputs",
-	Details: "Templates are read without values and never run. The rest of the CRD is still compared. " +
+	Help:    "give values that render the CRD under charts in .crdgate.yaml, or render both sides and compare them with `crdgate diff`",
+	Details: "This is left where Helm has not rendered the CRD: it is off by default, or its [chart](../charts.md) does not render. " +
+		"The rest of the CRD is still compared. " +
 		"Templated labels, annotations, descriptions and conversion settings are no finding.",
 	lint: reportTemplated, compare: reportFormerlyTemplated,
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ var ErrTooLarge = errors.New("the file is over the size limit")
 type File struct {
 	Entry
 	snapshot *Snapshot
+	derived
 
 	hashing sync.Once
 	hash    string
@@ -29,13 +31,16 @@ type File struct {
 
 // Name returns the file's name in a report.
 func (f *File) Name() string {
+	if f.IsMember() {
+		return f.archive.Name() + strings.TrimPrefix(f.Path, f.archive.Path)
+	}
 	return f.snapshot.Name(f.Path)
 }
 
 // Hash is equal for files with the same content.
 func (f *File) Hash() string {
-	if f.ID != "" {
-		return f.ID
+	if known := cmp.Or(f.renderedHash, f.ID); known != "" {
+		return known
 	}
 	f.hashing.Do(func() {
 		var err error
@@ -62,6 +67,9 @@ func (f *File) Read(ctx context.Context) ([]byte, error) {
 	}
 	if f.Size() > manifest.MaxFileSize {
 		return nil, f.failure(ErrTooLarge)
+	}
+	if f.IsMember() {
+		return f.content, nil
 	}
 	data, err := f.snapshot.tree.Read(ctx, f.Entry)
 	if err != nil {

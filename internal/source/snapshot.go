@@ -116,7 +116,7 @@ func (s *Snapshot) Manifests(keep func(path string) bool) []*File {
 // Prefetch gets files that are about to be read in as few requests as the tree can, and learns their sizes.
 // Nil files are ignored.
 func (s *Snapshot) Prefetch(ctx context.Context, files []*File) error {
-	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f == nil || f.Kind == Submodule })
+	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f == nil || f.Kind == Submodule || f.IsMember() })
 	if len(files) == 0 {
 		return nil
 	}

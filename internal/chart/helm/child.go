@@ -1,0 +1,58 @@
+package helm
+
+import (
+	"crypto/rand"
+	"encoding/gob"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// Becoming the child here, and not in main, lets every program that links this
+// package render with itself, test binaries included.
+func init() {
+	if len(os.Args) == 2 && os.Args[1] == childArgument {
+		if serve() != nil {
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
+}
+
+// serve answers the one request on standard input.
+func serve() error {
+	var asked request
+	if err := gob.NewDecoder(os.Stdin).Decode(&asked); err != nil {
+		return err
+	}
+	go watch(asked.Limits)
+	// The process is short-lived, so it collects garbage rarely until it nears its limit.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(int64(asked.Limits.Memory / 2))
+	time.Local, rand.Reader = time.UTC, zeros{}
+
+	r := renderer{checkOutput: func(size int) {
+		if size > asked.Limits.Output {
+			os.Exit(exitOutput)
+		}
+	}}
+	return gob.NewEncoder(os.Stdout).Encode(r.upgrade(asked.Upgrade))
+}
+
+// watch ends the process at a limit, which is the only way to stop a template.
+// The parent keeps the time too, but may itself have been killed.
+func watch(limits Limits) {
+	deadline := time.Now().Add(limits.Time)
+	// The runtime counts an allocation at once, before its pages are written to.
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	for now := range time.Tick(10 * time.Millisecond) {
+		metrics.Read(memory)
+		switch {
+		case memory[0].Value.Uint64()-memory[1].Value.Uint64() > uint64(limits.Memory):
+			os.Exit(exitMemory)
+		case now.After(deadline):
+			os.Exit(exitTime)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package chart
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/chart/helm"
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/rules"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// checkTemplates looks for CRDs that leave the templates and that rendering says
+// nothing about, because they are off by default or the chart does not render.
+func (u *upgrade) checkTemplates(outcome helm.Outcome) {
+	if u.old == nil || u.new == nil {
+		return
+	}
+	isSettled := func(name string) bool {
+		isRendered := func(crd helm.CRD) bool { return crd.Name == name && crd.Role != helm.Unrendered }
+		return outcome.New.Renders() && (slices.ContainsFunc(outcome.New.CRDs, isRendered) ||
+			outcome.Old.Renders() && slices.ContainsFunc(outcome.Old.CRDs, isRendered))
+	}
+	for _, m := range u.old.members {
+		if !m.isTemplate() || !m.statesCRD || u.isLeftAlone(u.old, m) && m.file.IsMember() || m.mayBeKept() {
+			continue
+		}
+		if now := u.new.member(m.name); now != nil && slices.Equal(m.plurals(), now.plurals()) {
+			continue
+		}
+		for _, doc := range manifest.Parse(m.path, m.data).Documents {
+			if strings.Contains(doc.Name, manifest.Placeholder) || isSettled(doc.Name) || u.new.mayRender(doc.Name) {
+				continue
+			}
+			loss := rules.ReleaseLoss{CRD: doc.Name, How: rules.LeftUnrenderedTemplates, Old: m.locateCRD(doc.Name)}
+			if at := slices.IndexFunc(u.new.members, func(other *member) bool { return other.spellsOut(doc.Name) }); at >= 0 {
+				loss.New = u.new.members[at].locateCRD(doc.Name)
+			}
+			u.add(m, rules.LeftRelease(loss))
+		}
+	}
+}
+
+// mayRender reports whether a CRD is in the templates, or in a file outside crds/ while some template reads files.
+func (c *chart) mayRender(name string) bool {
+	readsFiles := slices.ContainsFunc(c.members, func(m *member) bool { return m.isTemplate() && bytes.Contains(m.data, []byte(".Files")) })
+	return slices.ContainsFunc(c.members, func(m *member) bool {
+		return m.spellsOut(name) && (m.isTemplate() || readsFiles && !m.isUnrendered())
+	})
+}
+
+// mayBeKept reports whether a template has the annotation that keeps its objects, or the kind of hook that has that effect.
+func (m *member) mayBeKept() bool {
+	return bytes.Contains(m.data, []byte("helm.sh/resource-policy")) || bytes.Contains(m.data, []byte("helm.sh/hook"))
+}
+
+// isUnrendered reports whether Helm applies the file as it is, from crds/.
+func (m *member) isUnrendered() bool {
+	return strings.HasPrefix(nameInSubchart(m.name), "crds/") && source.IsManifestName(m.name)
+}
+
+// checkUnrendered reports the template actions in changed files under crds/.
+func (u *upgrade) checkUnrendered() {
+	if u.new == nil {
+		return
+	}
+	for _, m := range u.new.members {
+		before := u.old.member(m.name)
+		if !m.isUnrendered() || before != nil && bytes.Equal(before.data, m.data) {
+			continue
+		}
+		if line := manifest.FirstAction(m.data); line > 0 {
+			found := rules.TemplateInCRDs(m.locate(line))
+			found.Preexisting = before != nil && manifest.FirstAction(before.data) > 0
+			u.add(m, found)
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package chart
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+var errNoValues = errors.New("a values file that the configuration names is missing")
+
+func (u *upgrade) valuesFilesDiffer() bool {
+	return slices.ContainsFunc(u.values, func(values policy.ChartValues) bool {
+		before, after := u.old.side.File(values.File), u.new.side.File(values.File)
+		return (before == nil) != (after == nil) || before != nil && before.Hash() != after.Hash()
+	})
+}
+
+// readValues returns the configured values of each side. A file that only the new side has counts for both.
+func (u *upgrade) readValues(ctx context.Context) (before, after [][]byte, err error) {
+	for _, values := range u.values {
+		latest, err := u.latest().readValues(ctx, values)
+		if err != nil {
+			return nil, nil, err
+		}
+		earliest, err := u.sides()[0].readValues(ctx, values)
+		if errors.Is(err, errNoValues) {
+			earliest = latest
+		} else if err != nil {
+			return nil, nil, err
+		}
+		before, after = append(before, earliest), append(after, latest)
+	}
+	return before, after, nil
+}
+
+func (c *chart) readValues(ctx context.Context, values policy.ChartValues) ([]byte, error) {
+	if values.File == "" {
+		return values.Inline, nil
+	}
+	data, err := c.side.ReadFile(ctx, values.File)
+	if data == nil && err == nil && values.OnDisk != "" {
+		data, err = os.ReadFile(values.OnDisk)
+	}
+	if data == nil && err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w: %s", errNoValues, values.File)
+	}
+	return data, err
+}
+
+// idleSettings names the entries that select no chart of a repository, since a misspelt one would leave the default values in force.
+func idleSettings(diff *source.Diff, settings *policy.Policy) (notes []string) {
+	if !diff.Scope.DefaultExcludes {
+		return nil
+	}
+	var roots []string
+	for _, c := range slices.Concat(chartsIn(diff.Old), chartsIn(diff.New)) {
+		roots = append(roots, c.root)
+	}
+	for _, glob := range settings.IdleCharts(roots) {
+		notes = append(notes, fmt.Sprintf("In the configuration's charts, %q matches no chart that is installed by itself.", glob))
+	}
+	return notes
+}

@@ -1,0 +1,93 @@
+package chart
+
+import (
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/chart/helm"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// add reports a finding about a file, unless the configuration leaves that file out.
+func (u *upgrade) add(about *member, found finding.Finding) {
+	if about == nil || u.scope.Admits(about.path) || u.scope.Admits(about.file.Path) {
+		u.report.Findings = append(u.report.Findings, found)
+	}
+}
+
+// holdsCRDs counts only the files that the configuration does not leave out.
+func (u *upgrade) holdsCRDs() bool {
+	return slices.ContainsFunc(u.sides(), func(c *chart) bool {
+		return slices.ContainsFunc(c.members, func(m *member) bool {
+			return m.mayHoldCRD() && (u.scope.Admits(m.path) || u.scope.Admits(m.file.Path))
+		})
+	})
+}
+
+func (u *upgrade) reportUnchecked(cause string) {
+	found := rules.ChartUnchecked(u.latest().location(), cause)
+	if u.new == nil {
+		found.Old, found.New = found.New, finding.Location{}
+	}
+	u.add(nil, found)
+}
+
+// checkRelease reports what an upgrade from the old release to the new one does.
+func (u *upgrade) checkRelease(outcome helm.Outcome) {
+	before, after := outcome.Old, outcome.New
+	switch {
+	case after == nil:
+		return
+	case !after.Renders() && before.Renders() && !after.Incomplete:
+		// Some charts only mention the kind.
+		if len(before.CRDs) > 0 || slices.ContainsFunc(u.old.members, (*member).hasWholeCRD) {
+			u.add(nil, rules.ChartBroken(u.locateFailure(after.Failure), after.Failure))
+		}
+		return
+	case !after.Renders():
+		u.skip("the chart was not rendered, so its files were read without values: " + after.Failure)
+		return
+	case before != nil && !before.Renders():
+		u.skip("the old chart was not rendered, so the files were read without values: " + before.Failure)
+		return
+	}
+	if after.SecretSize > 0 && len(after.CRDs) > 0 && (before == nil || before.SecretSize == 0) {
+		u.add(nil, rules.ReleaseTooLarge(u.locateGrowth(), after.SecretSize, helm.MaxSecretSize))
+	}
+	if before == nil {
+		return
+	}
+	for _, crd := range after.Deletes(before) {
+		u.reportDeleted(&crd, outcome)
+	}
+	for _, crd := range after.CannotAdopt(before) {
+		origin := u.new.originOf(after.Find(crd.Name, helm.Managed))
+		was := u.old.memberCalled(crd.Path)
+		u.add(origin, rules.EnteredRelease(crd.Name, was.locateCRD(crd.Name), origin.locateCRD(crd.Name), crd.Role == helm.Hook))
+	}
+}
+
+func (u *upgrade) skip(reason string) {
+	u.report.Skipped = append(u.report.Skipped, finding.Skipped{File: u.new.location().File, Reason: reason})
+}
+
+func (u *upgrade) reportDeleted(crd *helm.CRD, outcome helm.Outcome) {
+	origin := u.old.originOf(crd)
+	loss := rules.ReleaseLoss{CRD: crd.Name, Old: origin.locateCRD(crd.Name)}
+	if moved := outcome.New.Find(crd.Name, helm.Unrendered); moved != nil {
+		loss.How, loss.New = rules.MovedToCRDsFolder, u.new.memberCalled(moved.Path).locateCRD(crd.Name)
+	} else {
+		loss.New = u.locateCause(u.old.memberCalled(crd.Path), origin)
+		if outcome.New.Find(crd.Name, helm.Hook) != nil {
+			loss.How = rules.BecameHook
+		}
+	}
+	isSame := func(other helm.CRD) bool { return other.Name == crd.Name }
+	if outcome.Unchanged.Renders() && slices.ContainsFunc(outcome.Unchanged.Deletes(outcome.Old), isSame) && loss.How == rules.NoLongerRendered {
+		loss.How, loss.New = rules.OnlyOnInstall, finding.Location{}
+		if now := u.new.member(origin.name); now != nil {
+			loss.New = now.locateCRD(crd.Name)
+		}
+	}
+	u.add(origin, rules.LeftRelease(loss))
+}
