@@ -28,6 +28,10 @@ inputs:
     description: A folder in the workspace with the base's rendered CRDs. Needs `new`.
   new:
     description: A folder in the workspace with the head's rendered CRDs. Needs `old`.
+  objects:
+    description: Files, folders or globs with your own custom resources, one a line or separated by commas. By default, what the configuration says.
+  breaks:
+    description: With `used`, a break that hurts none of the `objects` is a notice. By default, what the configuration says, or `all`.
   sarif-file:
     description: A path in the workspace at which to write the findings as SARIF.
 

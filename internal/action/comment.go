@@ -42,5 +42,11 @@ func (j *job) stepIdentity() []string {
 	for _, input := range []string{"comment-scope", "paths", "config", "old", "new", "kubernetes-version"} {
 		identity = append(identity, j.runner.GetInput(input))
 	}
+	// Inputs that came later count only when they are set, so that the other steps keep their identity.
+	for _, input := range []string{"objects", "breaks"} {
+		if value := j.runner.GetInput(input); value != "" {
+			identity = append(identity, input+"="+value)
+		}
+	}
 	return identity
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
-// checkFolders compares the inputs old and new.
-func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.Result, error) {
+// checkFolders compares the inputs old and new. The commits, if there are any, may hold the user's objects.
+func (j *job) checkFolders(ctx context.Context, rules *policy.Policy, trees commits) (*finding.Result, error) {
 	old, oldName, err := j.openFolder("old", j.inputs.old)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy) (*finding.
 	j.log("Comparing %s with %s.", newName, oldName)
 	return gate.Run(ctx, gate.Options{
 		Old: old, New: rendered, OldNaming: source.InFolder(oldName), NewNaming: source.InFolder(newName),
-		Policy: rules, Paths: j.inputs.paths,
+		Policy: rules, Paths: j.inputs.paths, FindObjects: j.findObjects(trees),
 	})
 }
 
@@ -49,7 +49,7 @@ func (j *job) checkFoldersAlone(ctx context.Context) (*finding.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return j.checkFolders(ctx, rules)
+	return j.checkFolders(ctx, rules, commits{})
 }
 
 // openFolder returns an input's folder, and its name in the report.

@@ -27,6 +27,9 @@ type inputs struct {
 	// failOn and oldest are nil where the configuration decides.
 	failOn *policy.FailOn
 	oldest *apiserver.Release
+	// objects and breaks are empty where the configuration decides.
+	objects []string
+	breaks  policy.Breaks
 }
 
 func readInputs(runner *githubactions.Action) (inputs, error) {
@@ -48,6 +51,8 @@ func readInputs(runner *githubactions.Action) (inputs, error) {
 	in.comment = true
 	parse("comment", func(text string) (err error) { in.comment, err = parseSwitch(text); return err })
 	parse("paths", func(text string) (err error) { in.paths, err = parsePaths(text); return err })
+	parse("objects", func(text string) (err error) { in.objects, err = parsePaths(text); return err })
+	parse("breaks", func(text string) (err error) { in.breaks, err = policy.ParseBreaks(text); return err })
 	parse("config", func(text string) (err error) { in.config, err = repositoryPath(text); return err })
 	parse("fail-on", func(text string) error {
 		failOn, err := policy.ParseFailOn(text)
@@ -114,6 +119,12 @@ func (in *inputs) hasFolders() bool {
 func (in *inputs) override(p *policy.Policy) {
 	if in.failOn != nil {
 		p.FailOn = *in.failOn
+	}
+	if in.objects != nil {
+		p.Objects = in.objects
+	}
+	if in.breaks != "" {
+		p.Breaks = in.breaks
 	}
 	if in.oldest != nil {
 		p.Oldest = *in.oldest

@@ -68,6 +68,15 @@ func (e *Endpoint) CreateAtOnce(object Object) Reply {
 	return e.send(nil, object)
 }
 
+// Unvalidated returns the Object of CreateAtOnce's reply, without the work of validating it.
+func (e *Endpoint) Unvalidated(sent Object) Object {
+	object := runtime.DeepCopyJSON(sent)
+	if e.own.decode(object, true); e.hasStatus {
+		delete(object, "status")
+	}
+	return e.Read(object)
+}
+
 // Update replaces a stored object, and then its status if that has a subresource.
 func (e *Endpoint) Update(stored, object Object) Reply {
 	return e.withStatus(e.send(e.Read(stored), object), object)

@@ -17,11 +17,15 @@ type shape struct {
 }
 
 func newShape(crd *apiextensions.CustomResourceDefinition, version string, compilerOf func(*apiextensions.JSONSchemaProps) compiler) *shape {
-	props := &apiextensions.JSONSchemaProps{}
+	return &shape{compilerOf(schemaOf(crd, version)), !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
+}
+
+// schemaOf returns an empty schema for a version that has none.
+func schemaOf(crd *apiextensions.CustomResourceDefinition, version string) *apiextensions.JSONSchemaProps {
 	if validation, _ := apiextensions.GetSchemaForVersion(crd, version); validation != nil && validation.OpenAPIV3Schema != nil {
-		props = validation.OpenAPIV3Schema
+		return validation.OpenAPIV3Schema
 	}
-	return &shape{compilerOf(props), !ptr.Deref(crd.Spec.PreserveUnknownFields, false)}
+	return &apiextensions.JSONSchemaProps{}
 }
 
 // decode prunes an object in place, and with fillDefaults defaults it.

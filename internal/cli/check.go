@@ -27,6 +27,7 @@ testdata, vendor and node_modules folders.`,
 	}
 	cmd.Flags().StringVar(&base, "base", "", "compare with the merge base with `REF` (default: the remote's default branch)")
 	j.register(cmd)
+	j.objects.register(cmd)
 	return cmd
 }
 
@@ -47,6 +48,7 @@ func check(cmd *cobra.Command, j *judge, base string, paths []string) error {
 	if err != nil {
 		return err
 	}
+	options.FindObjects = j.objects.inRepository(repo, options)
 	result, err := j.run(cmd, options)
 	if err != nil {
 		return err

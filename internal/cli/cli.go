@@ -58,6 +58,7 @@ fields that belong to a server, and whatever an API server would refuse.
 It exits with 0 if the check passed, 1 if it failed, and 2 if it could not be done.`,
 		Example: `  crdgate check                     # this branch against the remote's default branch
   crdgate diff old.yaml new.yaml    # two files, or two folders
+  crdgate preflight config/crd      # against a live cluster and its objects
   crdgate fix config/crd            # remove server-side fields
   crdgate explain field-removed     # read about a rule`,
 		Version:       version.String(),
@@ -65,7 +66,7 @@ It exits with 0 if the check passed, 1 if it failed, and 2 if it could not be do
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(checkCommand(), diffCommand(), lintCommand(), fixCommand(), explainCommand(), actionCommand())
+	root.AddCommand(checkCommand(), diffCommand(), lintCommand(), preflightCommand(), fixCommand(), explainCommand(), actionCommand())
 	return root
 }
 

@@ -15,6 +15,7 @@ func diffCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return diff(cmd, &j, args[0], args[1]) },
 	}
 	j.register(cmd)
+	j.objects.register(cmd)
 	return cmd
 }
 
@@ -26,6 +27,7 @@ func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
 	if options.Policy, err = j.config.standalone(cmd.Context(), folders...); err != nil {
 		return err
 	}
+	options.FindObjects = j.objects.besideDiff(options, folders, newPath)
 	result, err := j.run(cmd, options)
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 type judge struct {
 	config         configFlag
 	output         outputFlags
+	objects        objectFlags
 	failOn, oldest string
 	// configFile is the name of the configuration that the last run had.
 	configFile string
@@ -43,6 +44,7 @@ func (j *judge) run(cmd *cobra.Command, options gate.Options) (*finding.Result, 
 }
 
 func (j *judge) override(rules *policy.Policy) (err error) {
+	j.objects.override(rules)
 	if j.oldest != "" {
 		if rules.Oldest, err = apiserver.ParseRelease(j.oldest); err != nil {
 			return fmt.Errorf("--kubernetes-version: %w", err)

@@ -50,6 +50,11 @@ type Upgrade struct {
 func (f *Finding) Cause() string {
 	parts := []any{f.Rule, f.Message, f.Preexisting}
 	switch {
+	case f.CausedBy != nil:
+		return f.CausedBy.Cause
+	case f.Object != nil:
+		// The message names the object, and many objects share a cause.
+		parts = []any{f.Rule, f.Preexisting, f.CRD, f.Version, f.Path}
 	case f.Source != nil:
 		parts = []any{f.Source.File, f.Source.Deleted, f.Source.Declaration, strings.TrimSpace(f.Source.Text)}
 	case f.Change != "" && f.Version != "":

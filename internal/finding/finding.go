@@ -13,6 +13,7 @@ const (
 	Invalid     Category = "invalid"
 	Risk        Category = "risk"
 	Unchecked   Category = "unchecked"
+	UserObject  Category = "object"
 )
 
 // Proof says what stands behind a breaking finding.
@@ -102,7 +103,15 @@ type Finding struct {
 	Proof   Proof    `json:"proof,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 
-	// The next four are the reasons for which policy may weigh a finding less.
+	// Object is the user's object that the finding is about, and CausedBy the break that hurts it.
+	Object   *Object `json:"object,omitempty"`
+	CausedBy *Break  `json:"caused_by,omitempty"`
+	// MoreObjects counts the stored objects with this cause and path that get no finding of their own.
+	MoreObjects int `json:"more_objects,omitempty"`
+	// RefusedByCluster says that a cluster's dry run gave the finding, which no accept entry can change.
+	RefusedByCluster bool `json:"-"`
+
+	// The next five are the reasons for which policy may weigh a finding less.
 
 	// OldSideUnreadable marks a fault that the old side may have had too.
 	OldSideUnreadable bool `json:"-"`
@@ -112,6 +121,8 @@ type Finding struct {
 	Preexisting bool `json:"preexisting,omitempty"`
 	// Unreleased names the last release, when the change is no break against it.
 	Unreleased string `json:"unreleased_since,omitempty"`
+	// Unused marks a break that hurts none of the user's objects, where only those that do count.
+	Unused bool `json:"unused,omitempty"`
 	// Reason is why an accepted finding was accepted.
 	Reason string `json:"reason,omitempty"`
 	// Fix mends the fault in the new file, where whole lines can.

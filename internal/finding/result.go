@@ -26,6 +26,9 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Accepted []Finding `json:"accepted"`
 	Skipped  []Skipped `json:"skipped"`
+	// Objects is nil unless the user's objects were looked at.
+	Objects    *ObjectCount `json:"objects,omitempty"`
+	Migrations []Migration  `json:"migrations,omitempty"`
 	// Notes are sentences about the run itself, such as which folders were left out.
 	Notes []string `json:"notes,omitempty"`
 }

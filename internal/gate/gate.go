@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/objects"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/rules"
 	"github.com/crdgate/crdgate/internal/source"
@@ -27,6 +28,8 @@ type Options struct {
 	DefaultExcludes bool
 	// Tags is where the last release is looked for, once there is a break. It is nil if the trees have no history.
 	Tags source.Tags
+	// FindObjects says where the policy's objects are. If it is nil, the command has no use for them.
+	FindObjects objects.Finder
 	// Progress is told how many of the changed files are done, one call at a time.
 	Progress func(done, total int)
 }
@@ -40,6 +43,7 @@ var stages = []func(*run, context.Context) error{
 	(*run).dropChartRepeats,
 	(*run).markUnreleased,
 	(*run).traceSources,
+	(*run).checkObjects,
 }
 
 // Run checks what changed between the trees and gives the verdict. An error

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -18,13 +16,16 @@ import (
 	"k8s.io/apiserver/pkg/storage/etcd3/testserver"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/klog/v2"
+
+	"github.com/crdgate/crdgate/internal/clustertest"
 )
 
 // server is a client of an API server that runs in this process.
-type server struct{ client rest.Interface }
+type server struct {
+	client rest.Interface
+	config *rest.Config
+}
 
 func startServer(t *testing.T) server {
 	t.Helper()
@@ -33,7 +34,8 @@ func startServer(t *testing.T) server {
 	etcdConfig.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
 	t.Setenv("KUBE_INTEGRATION_ETCD_URL", testserver.RunEtcd(t, etcdConfig).Endpoints()[0])
 
-	cluster := emptyCluster(t)
+	// The fixture would look for the main API server at a fixed address.
+	cluster := clustertest.Kubeconfig(t, http.NotFoundHandler())
 	stop, config, _, err := fixtures.StartDefaultServer(t, "--watch-cache=false",
 		"--kubeconfig", cluster, "--authentication-kubeconfig", cluster, "--authorization-kubeconfig", cluster)
 	if err != nil {
@@ -41,24 +43,7 @@ func startServer(t *testing.T) server {
 	}
 	t.Cleanup(stop)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	return server{discovery.NewDiscoveryClientForConfigOrDie(config).RESTClient()}
-}
-
-// emptyCluster returns a kubeconfig for the main API server, which the fixture would look for at a fixed address.
-func emptyCluster(t *testing.T) string {
-	t.Helper()
-	standIn := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(standIn.Close)
-	path := filepath.Join(t.TempDir(), "kubeconfig")
-	err := clientcmd.WriteToFile(clientapi.Config{
-		Clusters:       map[string]*clientapi.Cluster{"empty": {Server: standIn.URL}},
-		Contexts:       map[string]*clientapi.Context{"empty": {Cluster: "empty"}},
-		CurrentContext: "empty",
-	}, path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return server{discovery.NewDiscoveryClientForConfigOrDie(config).RESTClient(), config}
 }
 
 // send makes a request with strict field validation, unless lenient.

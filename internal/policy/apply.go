@@ -27,7 +27,7 @@ func (e entry) equals(other entry) bool {
 
 // accepts holds an entry to breaks unless it names a rule, so that accepting a CRD's breaks hides none of its other faults.
 func (p *Policy) accepts(e entry, f *finding.Finding) bool {
-	return p.selects(e.selector, f) && (e.rule != "" || f.Category == finding.Breaking)
+	return p.selects(e.selector, f) && !f.RefusedByCluster && (e.rule != "" || f.Category == finding.Breaking)
 }
 
 // Apply sets each finding's severity, drops those that are off, moves the

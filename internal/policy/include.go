@@ -18,7 +18,7 @@ func (p *Policy) Includes(path string) bool {
 	names := p.names(path)
 	covers := func(g glob) bool { return slices.ContainsFunc(names, g.covers) }
 	included := len(p.include) == 0 || slices.ContainsFunc(p.include, covers) || !slices.ContainsFunc(names, filepath.IsLocal)
-	return included && !slices.ContainsFunc(p.exclude, covers)
+	return included && !p.Excludes(path)
 }
 
 // IncludesBelow reports whether files below a folder may be checked.
@@ -26,8 +26,7 @@ func (p *Policy) IncludesBelow(folder string) bool {
 	leadsBelow := func(g glob) bool {
 		return strings.HasPrefix(string(g), folder+"/") || strings.HasPrefix(string(g), "**")
 	}
-	isExcluded := slices.ContainsFunc(p.exclude, func(g glob) bool { return slices.ContainsFunc(p.names(folder), g.covers) })
-	return p.Includes(folder) || !isExcluded && slices.ContainsFunc(p.include, leadsBelow)
+	return p.Includes(folder) || !p.Excludes(folder) && slices.ContainsFunc(p.include, leadsBelow)
 }
 
 // IncludeNamesFile reports whether the include list names the file itself, and not only a folder above it.

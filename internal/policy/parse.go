@@ -24,7 +24,7 @@ var (
 	severityNames = []string{string(finding.Error), string(finding.Warning), string(finding.Notice), string(off)}
 	changeNames   = []string{string(finding.Added), string(finding.Removed), string(finding.Changed)}
 	categoryNames = []string{
-		string(finding.Breaking), string(finding.Deprecated), string(finding.Invalid),
+		string(finding.Breaking), string(finding.Deprecated), string(finding.Invalid), string(finding.UserObject),
 		string(finding.Risk), string(finding.ServerField), string(finding.Unchecked),
 	}
 )
@@ -63,12 +63,14 @@ func (r *reader) settings(root *yaml.Node, p *Policy) {
 	var byRule, narrowed []override
 	r.mapping(root, "key", fields{
 		"accept":              func(n *yaml.Node) { p.entries = append(p.entries, each(n, r.entry)...) },
+		"breaks":              func(n *yaml.Node) { p.Breaks = parsed(r, n, ParseBreaks) },
 		"charts":              func(n *yaml.Node) { p.charts = each(n, r.chartEntry) },
 		"conversion-webhooks": func(n *yaml.Node) { p.webhooks = each(n, r.glob) },
 		"exclude":             func(n *yaml.Node) { p.exclude = each(n, r.fileGlob) },
 		"fail-on":             func(n *yaml.Node) { p.FailOn = parsed(r, n, ParseFailOn) },
 		"include":             func(n *yaml.Node) { p.include, p.includeLine = each(n, r.fileGlob), n.Line },
 		"kubernetes-version":  func(n *yaml.Node) { p.Oldest = parsed(r, n, apiserver.ParseRelease) },
+		"objects":             func(n *yaml.Node) { p.Objects = each(n, r.objectGlob) },
 		"overrides":           func(n *yaml.Node) { narrowed = each(n, r.override) },
 		"released":            func(n *yaml.Node) { p.Released = string(r.glob(n)) },
 		"rules":               func(n *yaml.Node) { byRule = r.ruleSeverities(n) },

@@ -28,6 +28,9 @@ type Policy struct {
 	Oldest apiserver.Release
 	// Released is a glob of the tags that are releases, or empty.
 	Released string
+	// Objects are the files, folders and globs with the user's own custom resources.
+	Objects []string
+	Breaks  Breaks
 	// AcceptAllBreaking is the reason for which every breaking finding is accepted, or empty.
 	AcceptAllBreaking string
 	// IgnoreUnusedEntries is for runs without a base, which cannot tell a new accept entry from a merged one.

@@ -29,7 +29,7 @@ func (p *Policy) severityOf(f *finding.Finding) finding.Severity {
 		}
 	}
 	switch {
-	case f.Unreleased != "":
+	case f.Unreleased != "" || f.Unused:
 		return severity.AtMost(finding.Notice)
 	case f.Preexisting || f.OldSideUnreadable || f.MayBeFixture:
 		return severity.AtMost(finding.Warning)

@@ -12,7 +12,7 @@ const maxNamed = 3
 
 // NeedsEntry reports whether there is any call to accept a finding.
 func NeedsEntry(f *finding.Finding) bool {
-	return f.Category == finding.Breaking && f.CRD != "" && f.Severity != finding.Notice
+	return f.Category == finding.Breaking && f.CRD != "" && f.Severity != finding.Notice && !f.RefusedByCluster
 }
 
 // SuggestEntry returns the selector of one accept entry for the findings of a cause, which are among all.

@@ -24,13 +24,15 @@ func Annotations(w io.Writer, result *finding.Result) error {
 		used[finding.Error]++ // The verdict needs a slot.
 	}
 	groups := Fold(result.Findings)
-	for _, g := range groups {
+	shown, unused := splitUnused(groups)
+	for _, g := range shown {
 		if used[g.Severity]++; used[g.Severity] > annotationsPerLevel {
 			t.brief(&g)
 			continue
 		}
 		commands.IssueCommand(annotation(&g))
 	}
+	t.unused(unused)
 	t.acceptAll(groups)
 	t.remarks(result)
 	if verdict := "crdgate " + VerdictLine(result); result.Verdict == finding.Fail {
@@ -66,6 +68,8 @@ func annotation(g *Group) *githubactions.Command {
 		serverDetail = abbreviateDetail(g.Witness.Detail)
 	}
 	for _, note := range [][2]string{
+		{"Cause", causeOf(&g.Finding)},
+		{"In all", objectCount(g)},
 		{"Also", strings.Join(otherPlaceLines(g, maxPlaces), "; ")},
 		{"Note", leniency(&g.Finding)},
 		{"Impact", g.Impact},

@@ -39,6 +39,8 @@ func (t *textWriter) diagnostic(g, previous *Group) {
 		d.arrow(place(&g.Finding, g.CRD, g.Version))
 		d.snippet()
 	}
+	d.note("cause", causeOf(&g.Finding))
+	d.note("in all", objectCount(g))
 	limit := maxPlaces
 	if d.Verbose {
 		limit = len(g.Others)

@@ -32,11 +32,19 @@ func (g *Group) ShownAt(i int) Group {
 
 // Fold groups the findings by cause, worst first. Groups of equal weight keep the order of the findings.
 func Fold(findings []finding.Finding) []Group {
-	type key struct{ cause, reason string }
+	type key struct {
+		cause, reason string
+		// A break, what it does to the user's objects and its places that hurt none are an entry each.
+		objectRule string
+		unused     bool
+	}
 	var causes [][]finding.Finding
 	index := map[key]int{}
 	for _, f := range findings {
-		k := key{f.Cause(), f.Reason}
+		k := key{cause: f.Cause(), reason: f.Reason, unused: f.Unused}
+		if f.Object != nil {
+			k.objectRule = f.Rule
+		}
 		if _, seen := index[k]; !seen {
 			index[k], causes = len(causes), append(causes, nil)
 		}
@@ -85,11 +93,13 @@ func sortPlaces(places []finding.Finding) {
 	copy(places, slices.Concat(newMessages, newPaths, repeats))
 }
 
-// urgency orders findings of one severity: breaks lead, and faults that the change did not bring trail.
+// urgency orders findings of one severity: hurt objects and then breaks lead, and faults that the change did not bring trail.
 func urgency(f *finding.Finding) int {
 	switch {
 	case f.Preexisting:
 		return -1
+	case f.Category == finding.UserObject:
+		return 2
 	case f.Category == finding.Breaking:
 		return 1
 	}

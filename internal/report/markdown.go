@@ -26,8 +26,9 @@ func Markdown(result *finding.Result, maxBytes int) string {
 	notes := noteList(result.Notes, room/8)
 	accepted := acceptedList(Fold(result.Accepted), room/4)
 	skipped := skippedList(result.Skipped, room/16)
+	groups, unused := splitUnused(groups)
 	groups, oldNotices := splitOldNotices(groups)
-	tail := acceptAll(groups, room/4) + accepted + oldNoticeList(oldNotices, room/16) + skipped
+	tail := migrationList(result.Migrations, room/8) + unusedList(unused, room/16) + acceptAll(groups, room/4) + accepted + oldNoticeList(oldNotices, room/16) + skipped
 	return head + notes + findingList(groups, room-len(notes)-len(tail)) + tail
 }
 
@@ -51,16 +52,23 @@ func summaryHead(result *finding.Result, groups []Group) string {
 
 // breakCount answers a reviewer's first question, and claims safety only where all was decided.
 func breakCount(result *finding.Result, groups []Group) string {
-	isBreak := func(g *Group) bool { return g.Category == finding.Breaking && !isUndecided(g) && g.Unreleased == "" }
+	isBreak := func(g *Group) bool {
+		return g.Category == finding.Breaking && !isUndecided(g) && g.Unreleased == "" && !g.Unused
+	}
 	breaks, accepted := countGroups(groups, isBreak), countGroups(Fold(result.Accepted), isBreak)
+	_, unused := splitUnused(groups)
 	undecided := countGroups(groups, isUndecided)
 	switch {
 	case breaks > 0:
 		return count(breaks, "breaking change")
+	case hurtsObjects(groups):
+		return "the change hurts your objects"
 	case undecided > 0:
 		return count(undecided, "change") + " that may be breaking"
 	case countGroups(groups, isUnchecked) > 0:
 		return "not everything could be checked"
+	case len(unused) > 0 && result.Verdict == finding.Pass:
+		return unusedCount(len(unused))
 	case accepted > 0:
 		return count(accepted, "breaking change") + " accepted"
 	case result.Verdict == finding.Fail:

@@ -56,7 +56,9 @@ func otherPlaces(g *Group, limit int) (places []otherPlace, more int) {
 			path:    unlessShown(f.Path, g.Path),
 			message: unlessShown(f.Message, g.Message),
 		}
-		if other.message != "" {
+		if f.Object != nil {
+			other.message = f.Object.String()
+		} else if other.message != "" {
 			other.path = f.Path
 		}
 		places = append(places, other)

@@ -38,7 +38,7 @@ func SARIF(w io.Writer, result *finding.Result) error {
 }
 
 func sarifResultOf(f *finding.Finding) sarifResult {
-	text := join("\n", headline(f)+parenthesis(f.CRD, f.Version), leniency(f), f.Impact, f.Help)
+	text := join("\n", headline(f)+parenthesis(f.CRD, f.Version), causeOf(f), leniency(f), f.Impact, f.Help)
 	converted := sarifResult{
 		RuleID:     f.Rule,
 		Level:      sarifLevels[f.Severity],

@@ -63,9 +63,10 @@ func Text(w io.Writer, result *finding.Result, options TextOptions) error {
 
 func (t *textWriter) findings(groups []Group) {
 	full, oldNotices := groups, []Group(nil)
-	var overflow []Group
+	var overflow, unused []Group
 	if !t.Verbose {
-		full, oldNotices = splitOldNotices(groups)
+		full, unused = splitUnused(groups)
+		full, oldNotices = splitOldNotices(full)
 		cut := min(len(full), maxFullFindings)
 		full, overflow = full[:cut], full[cut:]
 	}
@@ -77,6 +78,7 @@ func (t *textWriter) findings(groups []Group) {
 	for _, g := range slices.Concat(overflow, oldNotices) {
 		t.brief(&g)
 	}
+	t.unused(unused)
 	if len(overflow) > 0 {
 		t.line("")
 		t.remark("note", count(len(overflow), "finding")+" got only one line; --verbose shows all in full")
@@ -109,6 +111,7 @@ func (t *textWriter) brief(g *Group) {
 
 // remarks writes what is neither a finding nor the verdict.
 func (t *textWriter) remarks(result *finding.Result) {
+	t.migrations(result.Migrations)
 	for _, g := range Fold(result.Accepted) {
 		t.line("%s: %s", t.paint(green, "accepted["+g.Rule+"]"), oneLine(&g))
 		t.line("  reason: %s", sentence(g.Reason))

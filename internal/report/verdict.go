@@ -62,7 +62,7 @@ func severityCount(groups []Group, severity finding.Severity) string {
 	return text
 }
 
-func isUndecided(g *Group) bool { return g.Proof == finding.Undecided }
+func isUndecided(g *Group) bool { return g.Proof == finding.Undecided && !g.Unused }
 func isUnchecked(g *Group) bool { return g.Category == finding.Unchecked }
 
 func countGroups(groups []Group, counts func(*Group) bool) int {

@@ -27,6 +27,8 @@ func leniency(f *finding.Finding) string {
 	switch {
 	case f.Unreleased != "":
 		return "no break against " + f.Unreleased + ", the last release"
+	case f.Unused:
+		return "hurts none of your objects"
 	case f.Preexisting:
 		return "already so before this change"
 	case f.MayBeFixture:

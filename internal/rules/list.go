@@ -35,6 +35,10 @@ var all = []*Rule{
 	conversionWebhookRemoved,
 	storageChangesObjects,
 	clientNameChanged,
+	objectUnserved,
+	objectRefused,
+	objectPruned,
+	objectChanged,
 	serverFieldHarmful,
 	serverFieldStale,
 	generatorStub,
@@ -67,6 +71,7 @@ var all = []*Rule{
 	OldSideUnreadable,
 	schemaTemplated,
 	chartUnchecked,
+	manifestUnchecked,
 	patchUnchecked,
 }
 

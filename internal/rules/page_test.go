@@ -14,6 +14,7 @@ import (
 	"github.com/crdgate/crdgate/internal/crdtest"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
+	"github.com/crdgate/crdgate/internal/objects"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/rules"
 	"github.com/crdgate/crdgate/internal/source"
@@ -109,7 +110,10 @@ func runExample(t *testing.T, example string) []finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := gate.Run(t.Context(), gate.Options{Old: source.Folder(trees['-']), New: source.Folder(trees['+']), Policy: settings})
+	inNewTree := func(entry string) []objects.Candidate {
+		return []objects.Candidate{{Root: &objects.Root{New: source.Folder(trees['+'])}, Glob: entry}}
+	}
+	result, err := gate.Run(t.Context(), gate.Options{Old: source.Folder(trees['-']), New: source.Folder(trees['+']), Policy: settings, FindObjects: inNewTree})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,35 @@
+package apiserver
+
+import (
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+)
+
+// WithoutSharedRules returns copies of two CRDs whose schemas for a version lack the CEL rules of the parts
+// that are alike in both. Those rules treat an object alike on both sides, and take most of the time of validating it.
+func WithoutSharedRules(a, b *apiextensions.CustomResourceDefinition, version string) (bareA, bareB *apiextensions.CustomResourceDefinition) {
+	bareA, bareB = a.DeepCopy(), b.DeepCopy()
+	dropSharedRules(schemaOf(bareA, version), schemaOf(bareB, version))
+	return bareA, bareB
+}
+
+func dropSharedRules(a, b *apiextensions.JSONSchemaProps) {
+	hasRules := func(node *apiextensions.JSONSchemaProps) bool { return len(node.XValidations) > 0 }
+	if a == nil || b == nil || !validation.SchemaHas(b, hasRules) {
+		return
+	}
+	if compileAlike(a, b) {
+		drop := editor(func(node *apiextensions.JSONSchemaProps, _ bool) { node.XValidations = nil })
+		drop.apply(a, false)
+		drop.apply(b, false)
+		return
+	}
+	for name, fieldA := range a.Properties {
+		if fieldB, ok := b.Properties[name]; ok {
+			dropSharedRules(&fieldA, &fieldB)
+			a.Properties[name], b.Properties[name] = fieldA, fieldB
+		}
+	}
+	dropSharedRules(itemsOf(a), itemsOf(b))
+	dropSharedRules(restOf(a), restOf(b))
+}

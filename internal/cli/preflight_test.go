@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/crdgate/crdgate/internal/clustertest"
+	"github.com/crdgate/crdgate/internal/fixture"
+)
+
+const secret = "hunter2"
+
+// widgetCluster has widgets whose colour is a secret.
+func widgetCluster(count int) *clustertest.Fake {
+	return &clustertest.Fake{CRD: fixture.Widget, Count: count, Object: func(i int) map[string]any {
+		return map[string]any{
+			"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]any{"namespace": "prod", "name": fmt.Sprint("w", i)}, "colour": secret,
+		}
+	}}
+}
+
+func withColour(keyword string) string {
+	return fixture.Widget + "            " + keyword + "\n"
+}
+
+func runPreflight(t *testing.T, cluster http.Handler, crd string, flags ...string) (code int, stdout, stderr string) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "crd.yaml")
+	if err := os.WriteFile(file, []byte(crd), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var out, errs strings.Builder
+	code = Main(append([]string{"preflight", "--kubeconfig", clustertest.Kubeconfig(t, cluster), file}, flags...), &out, &errs)
+	return code, out.String(), errs.String()
+}
+
+func TestPreflightShowsValuesOnlyWhenAsked(t *testing.T) {
+	for keyword, constraint := range map[string]string{
+		"pattern: ^[a-z]+$": "should match",
+		"enum: [red]":       "supported values",
+		"format: uuid":      "must be of type uuid",
+		"maxLength: 3":      "may not be more than 3",
+		`x-kubernetes-validations: [{rule: "self == 'red'", message: must be red}]`:                         "must be red",
+		`x-kubernetes-validations: [{rule: "self == 'red'", messageExpression: "self"}]`:                    "--verbose",
+		`x-kubernetes-validations: [{rule: "{'red': true}[self]", message: must be known}]`:                 "must be known",
+		`x-kubernetes-validations: [{rule: "self == 'red'", messageExpression: "self", message: not used}]`: "--verbose",
+	} {
+		for _, format := range []string{"text", "json", "sarif", "markdown", "github"} {
+			code, stdout, stderr := runPreflight(t, widgetCluster(1), withColour(keyword), "--format", format)
+			if code != 1 || strings.Contains(stdout+stderr, secret) || format == "text" && (!strings.Contains(stdout, "prod/w0") || !strings.Contains(stdout, constraint)) {
+				t.Errorf("%s as %s exits with %d:\n%s%s", keyword, format, code, stdout, stderr)
+			}
+		}
+	}
+	if _, stdout, _ := runPreflight(t, widgetCluster(1), withColour("enum: [red]"), "--verbose"); !strings.Contains(stdout, secret) {
+		t.Errorf("--verbose hides the value:\n%s", stdout)
+	}
+}
+
+func TestPreflightCountsOnlyUsedBreaksByDefault(t *testing.T) {
+	harmless := withColour("maxLength: 20")
+	if code, stdout, _ := runPreflight(t, widgetCluster(1), harmless); code != 0 || !strings.Contains(stdout, "1 breaking change hurts none") {
+		t.Errorf("exit code %d:\n%s", code, stdout)
+	}
+	if code, stdout, _ := runPreflight(t, widgetCluster(1), harmless, "--breaks", "all"); code != 1 {
+		t.Errorf("with all breaks, exit code %d:\n%s", code, stdout)
+	}
+}
+
+func TestPreflightRestartsAnExpiredListAndCountsEachObjectOnce(t *testing.T) {
+	cluster, expired := widgetCluster(1200), false
+	cluster.Fault = func(r *http.Request) *metav1.Status {
+		if r.URL.Query().Get("continue") != "1000" || expired {
+			return nil
+		}
+		expired = true
+		return &metav1.Status{Code: http.StatusGone, Reason: metav1.StatusReasonExpired}
+	}
+	code, stdout, stderr := runPreflight(t, cluster, withColour("enum: [red]"))
+	if code != 1 || !expired || strings.Count(stdout, "error[object-refused]") != 1 || !strings.Contains(stdout, "in all: 1200 objects") ||
+		!strings.Contains(stdout, "Checked 1200 objects") || !strings.Contains(stderr, "checking widgets.v1.example.com: 500 of 1200") {
+		t.Errorf("exit code %d:\n%s%s", code, stdout, stderr)
+	}
+
+	var result struct {
+		Findings []struct {
+			MoreObjects int `json:"more_objects"`
+		}
+	}
+	_, stdout, _ = runPreflight(t, cluster, withColour("enum: [red]"), "--format", "json")
+	unnamed := 0
+	err := json.Unmarshal([]byte(stdout), &result)
+	for _, f := range result.Findings {
+		unnamed += f.MoreObjects
+	}
+	if err != nil || len(result.Findings) != 1+1000 || unnamed != 200 {
+		t.Errorf("got %d findings and %d more objects: %v", len(result.Findings), unnamed, err)
+	}
+}
+
+func TestPreflightNeverPassesWhatItCouldNotAsk(t *testing.T) {
+	isList := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/widgets") }
+	isLaterPage := func(r *http.Request) bool { return r.URL.Query().Has("continue") }
+	isDryRun := func(r *http.Request) bool { return r.Method == http.MethodPatch }
+	for name, test := range map[string]struct {
+		fails      func(*http.Request) bool
+		code, exit int
+		message    string
+	}{
+		"no credentials":          {func(*http.Request) bool { return true }, http.StatusUnauthorized, 2, "Unauthorized"},
+		"no access to the CRD":    {func(r *http.Request) bool { return !isList(r) }, http.StatusForbidden, 2, "cannot get resource"},
+		"no access to objects":    {isList, http.StatusForbidden, 2, "cannot list resource"},
+		"a failed page":           {isLaterPage, http.StatusInternalServerError, 2, "etcd is unavailable"},
+		"tokens always expire":    {isLaterPage, http.StatusGone, 2, "the token is too old"},
+		"a failed dry run":        {isDryRun, http.StatusInternalServerError, 2, "failed calling webhook"},
+		"an admission policy":     {isDryRun, http.StatusForbidden, 1, "admission webhook denied the request"},
+		"the server's own reason": {isDryRun, http.StatusUnprocessableEntity, 1, "too costly on this release"},
+	} {
+		cluster := widgetCluster(600)
+		cluster.Fault = func(r *http.Request) *metav1.Status {
+			if !test.fails(r) {
+				return nil
+			}
+			return &metav1.Status{Code: int32(test.code), Message: test.message}
+		}
+		if code, stdout, stderr := runPreflight(t, cluster, withColour("maxLength: 20")); code != test.exit || !strings.Contains(stdout+stderr, test.message) {
+			t.Errorf("%s: exit code %d:\n%s%s", name, code, stdout, stderr)
+		}
+	}
+	if code, _, stderr := runPreflight(t, http.NotFoundHandler(), fixture.Widget); code != 2 {
+		t.Errorf("with something else than an API server, exit code %d: %s", code, stderr)
+	}
+	if code, _, stderr := runPreflight(t, widgetCluster(0), "kind: ConfigMap\n"); code != 2 {
+		t.Errorf("without a CRD, exit code %d: %s", code, stderr)
+	}
+	if code, _, stderr := runPreflight(t, widgetCluster(0), fixture.Widget, "--context", "other"); code != 2 || !strings.Contains(stderr, "other") {
+		t.Errorf("with an unknown context, exit code %d: %s", code, stderr)
+	}
+}
+
+func TestNoAcceptEntryHidesTheClustersRefusal(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "config.yaml")
+	if err := os.WriteFile(config, []byte("accept: [{crd: '*', reason: agreed}]\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cluster := widgetCluster(0)
+	cluster.Fault = func(r *http.Request) *metav1.Status {
+		if r.Method != http.MethodPatch {
+			return nil
+		}
+		return &metav1.Status{Code: http.StatusUnprocessableEntity, Message: `spec.scope: Invalid value: "Cluster": field is immutable`}
+	}
+	code, stdout, _ := runPreflight(t, cluster, fixture.Edit(fixture.Widget, "Namespaced", "Cluster"), "--config", config)
+	if code != 1 || strings.Count(stdout, "error[crd-update-refused]") != 1 {
+		t.Errorf("exit code %d:\n%s", code, stdout)
+	}
+}

@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/cluster"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/objects"
+	"github.com/crdgate/crdgate/internal/pairing"
+	"github.com/crdgate/crdgate/internal/parallel"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// PreflightOptions say what to check against a live cluster, which takes the place of the old side.
+type PreflightOptions struct {
+	Options
+	Cluster *cluster.Cluster
+	// ShowValues lets findings quote the values of stored objects.
+	ShowValues bool
+}
+
+// Preflight asks whether the CRDs of a tree can be applied to a cluster, and what that does to its objects.
+func Preflight(ctx context.Context, options PreflightOptions) (*finding.Result, error) {
+	r := newRun(options.Options, rules.Check)
+	if err := r.openTrees(ctx); err != nil {
+		return nil, err
+	}
+	// This stage only finds the CRDs, and reports the files that cannot be read. The rules run once the cluster has answered.
+	r.checker.check = func(rules.Pair) []finding.Finding { return nil }
+	if err := r.compareChangedCRDs(ctx); err != nil {
+		return nil, err
+	}
+	if len(r.comparisons) == 0 && len(r.result.Findings) == 0 {
+		return nil, errors.New("there is no CRD in the given paths")
+	}
+	p := &preflight{run: r, cluster: options.Cluster, showValues: options.ShowValues}
+	return p.do(ctx)
+}
+
+// preflight is the state of one Preflight.
+type preflight struct {
+	*run
+	cluster    *cluster.Cluster
+	showValues bool
+
+	// The run's mutex guards the rest.
+	survey objects.Survey
+	// judgedLocally holds the names of the CRDs without a dry run, by the reason.
+	judgedLocally map[string][]string
+}
+
+func (p *preflight) do(ctx context.Context) (*finding.Result, error) {
+	p.judgedLocally = map[string][]string{}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	err := reread(ctx, p.comparisons, func(c *comparison, documents pairing.Documents) {
+		if err := parallel.Try(func() error { return p.checkCRD(ctx, c, documents) }); err != nil {
+			stop(err)
+		}
+	})
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return nil, err
+	}
+	p.addSurvey(&p.survey, p.comparisons)
+	for reason, names := range p.judgedLocally {
+		slices.Sort(names)
+		p.note("Judged locally and not by the server, because %s: %s. The cluster's admission rules and release may refuse more.", reason, strings.Join(names, ", "))
+	}
+	slices.SortFunc(p.result.Migrations, func(a, b finding.Migration) int { return strings.Compare(a.CRD, b.CRD) })
+	return p.conclude(), nil
+}
+
+func (p *preflight) checkCRD(ctx context.Context, c *comparison, documents pairing.Documents) error {
+	preview, err := p.cluster.Preview(ctx, documents.New)
+	if err != nil {
+		return err
+	}
+	documents = pairing.Documents{Old: preview.Live, New: preview.Next}
+	c.findings = rules.Check(rules.Pair{Old: documents.Old, New: documents.New, Oldest: p.Policy.Oldest})
+	switch next, err := loadCRD(documents.New); {
+	case preview.NoDryRun != "":
+		p.record(func() { p.judgedLocally[preview.NoDryRun] = append(p.judgedLocally[preview.NoDryRun], c.New.Name) })
+	case preview.Refusal == nil:
+		c.findings = rules.AcceptedByServer(c.findings)
+	case err == nil:
+		c.findings = rules.RefusedByServer(c.findings, next, documents.Old != nil, preview.Refusal)
+	}
+
+	change := p.newChange(documents, c)
+	if change == nil || change.Old == nil || reflect.DeepEqual(change.Old.Spec, change.New.Spec) {
+		return nil
+	}
+	// The cluster's CRD shows its webhook, so the configuration need not vouch for one.
+	change.Webhook = false
+	stored, err := change.CheckStored(ctx, p.cluster, p.showValues)
+	if err != nil {
+		return err
+	}
+	steps := p.cluster.Migration(change.Old, change.New, cluster.Usage{HasObjects: stored.Count.Checked > 0, StaleVersions: stored.StaleVersions})
+	p.record(func() {
+		if p.survey.Merge(&stored.Survey); steps != nil {
+			p.result.Migrations = append(p.result.Migrations, finding.Migration{CRD: c.New.Name, Steps: steps})
+		}
+	})
+	return nil
+}

@@ -1,0 +1,192 @@
+package objects
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/parallel"
+	"github.com/crdgate/crdgate/internal/rules"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// fileCheck is the work on one file.
+type fileCheck struct {
+	file
+	Survey
+	isPatch bool
+	// targetKinds are those that kustomizations aim the file at, as a patch.
+	targetKinds []string
+	// whole names the file's objects that are no patches.
+	whole   []finding.Object
+	patches []patch
+	// added are the objects that may be new, and that no changed CRD serves.
+	added []subjectInFile
+}
+
+// subjectInFile keeps only the line of an object's apiVersion, so that the file can be let go.
+type subjectInFile struct {
+	finding.Object
+	at finding.Location
+}
+
+// Check puts the objects in the files before both sides of their CRDs, and those
+// that the change adds before the repository's other CRDs, which find looks up.
+func (x *Index) Check(ctx context.Context, changes []*Change, find FindCRDs) (*Survey, error) {
+	checks := make([]*fileCheck, len(x.files))
+	for i, f := range x.files {
+		checks[i] = &fileCheck{file: f, isPatch: x.isPatch(f), targetKinds: x.patches[f.Name()]}
+	}
+	words := wordsOf(changes)
+	err := parallel.Each(ctx, checks, func(ctx context.Context, fc *fileCheck) error {
+		if len(changes) == 0 && !fc.isChanged {
+			return nil
+		}
+		err := parallel.Try(func() error { return fc.run(ctx, changes, words) })
+		if panicked, ok := errors.AsType[*parallel.Panic](err); ok {
+			fc.Findings, fc.blind = append(fc.Findings, rules.FailedOnFile(fc.Name(), panicked)), true
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	survey := &Survey{}
+	for _, fc := range checks {
+		survey.Merge(&fc.Survey)
+	}
+	if err := survey.settlePatches(ctx, checks); err != nil {
+		return nil, err
+	}
+	return survey, survey.checkAdded(ctx, x.Selection, checks, find)
+}
+
+// wordsOf returns words of which each object of the CRDs has one.
+func wordsOf(changes []*Change) (words []string) {
+	for _, c := range changes {
+		words = append(words, c.latest().Spec.Group, c.latest().Spec.Names.Kind)
+		if c.Old != nil {
+			words = append(words, c.Old.Spec.Names.Kind)
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func (f file) resources(ctx context.Context) ([]*manifest.Resource, error) {
+	data, err := f.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Resources(data)
+}
+
+func (fc *fileCheck) run(ctx context.Context, changes []*Change, words []string) error {
+	if fc.isChanged {
+		words = nil
+	}
+	data, err := fc.Read(ctx)
+	if errors.Is(err, source.ErrTooLarge) {
+		at := finding.Location{File: fc.Name(), Line: 1}
+		fc.Findings, fc.blind = append(fc.Findings, rules.UncheckedManifest(at, "its objects are not checked: "+source.ErrTooLarge.Error())), true
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	resources, err := manifest.Resources(data, words...)
+	for _, kind := range slices.Compact(slices.Sorted(slices.Values(fc.targetKinds))) {
+		resources = append(resources, manifest.JSONPatch(data, kind)...)
+	}
+	for _, r := range resources {
+		if r.Edits == nil {
+			fc.checkResource(r, changesOf(r, changes))
+			continue
+		}
+		for _, c := range changesOf(r, changes) {
+			fc.addDoubt(c, fc.subjectOf(r), Doubt{Reason: "is edited here by a JSON patch", Breaks: c.breaksTouchedBy(r.Edits)})
+		}
+	}
+	return err
+}
+
+// changesOf returns the changes to a resource's CRD and its copies. A CRD that is deleted does not count if another takes over its kind.
+func changesOf(r *manifest.Resource, changes []*Change) (own []*Change) {
+	for _, c := range changes {
+		if c.mayDefine(r) {
+			own = append(own, c)
+		}
+	}
+	if r.Kind != "" && slices.ContainsFunc(own, func(c *Change) bool { return c.New != nil }) {
+		return slices.DeleteFunc(own, func(c *Change) bool { return c.New == nil })
+	}
+	return own
+}
+
+func (fc *fileCheck) subjectOf(r *manifest.Resource) subject {
+	return subject{
+		Object: nameOf(r),
+		locate: func(path manifest.Path) finding.Location {
+			line, text := r.Locate(path)
+			return finding.Location{File: fc.Name(), Line: line, Text: strings.Clone(text)}
+		},
+	}
+}
+
+func (fc *fileCheck) checkResource(r *manifest.Resource, changes []*Change) {
+	about := fc.subjectOf(r)
+	isPartial, isWhole, mayBeUnserved := false, r.Problem == nil, true
+	first := len(fc.Findings)
+	for _, c := range changes {
+		outcome := c.checkManifest(r, fc.isPatch || r.InlinePatch)
+		isPartial, isWhole, mayBeUnserved = isPartial || outcome.Partial, isWhole && !outcome.IsPatch, mayBeUnserved && outcome.NeverServed
+		fc.record(c, r, about, outcome, first)
+	}
+	if fc.isChanged && mayBeUnserved && strings.Contains(typeOf(r).Group, ".") {
+		fc.added = append(fc.added, subjectInFile{about.Object, about.locate(apiVersionPath)})
+	}
+	if len(changes) == 0 {
+		return
+	}
+	if mayBeUnserved {
+		fc.neverServed++
+	}
+	if fc.count(isPartial || r.Problem != nil); isWhole {
+		fc.whole = append(fc.whole, about.Object)
+	}
+	if p := r.Problem; p != nil {
+		at := finding.Location{File: fc.Name(), Line: p.Line, Text: p.Source}
+		found := rules.UncheckedManifest(at, "only the apiVersion of this "+cmp.Or(r.Kind, "object")+" is checked: "+p.Message)
+		found.CRD = changes[0].latest().Doc.Name
+		fc.Findings = append(fc.Findings, found)
+	}
+}
+
+// record adds an outcome. The findings from first on are about the same object, under other copies of its CRD.
+func (fc *fileCheck) record(c *Change, r *manifest.Resource, about subject, outcome Outcome, first int) {
+	fc.markInUse(c)
+	for _, harm := range outcome.Harms {
+		fc.markHurting(harm.Causes)
+		found := c.report(about, harm, harm.Detail)
+		if !slices.ContainsFunc(fc.Findings[first:], func(f finding.Finding) bool { return f.Message == found.Message }) {
+			fc.Findings = append(fc.Findings, found)
+		}
+	}
+	for _, d := range outcome.Doubts {
+		if r.Problem == nil {
+			fc.addDoubt(c, about, d)
+			continue
+		}
+		for _, b := range d.Breaks {
+			fc.markDoubted(b)
+		}
+	}
+	if len(outcome.IfWhole) > 0 {
+		fc.patches = append(fc.patches, patch{change: c, resource: r, subject: about, doubts: outcome.IfWhole})
+	}
+}

@@ -1,0 +1,72 @@
+package objects
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/parallel"
+	"github.com/crdgate/crdgate/internal/source"
+)
+
+// Index is what a first look at the selected files tells without parsing them.
+type Index struct {
+	*Selection
+	kinds map[string]bool
+	// patches holds, by their names, the files that a kustomization lists as patches, with the kinds that it aims them at.
+	patches map[string][]string
+}
+
+var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml"}
+
+// Index reads the files for the kinds that they name, so that only the CRDs of those need to be loaded.
+func (s *Selection) Index(ctx context.Context) (*Index, error) {
+	if err := prefetch(ctx, s.files); err != nil {
+		return nil, err
+	}
+	x := &Index{Selection: s, kinds: map[string]bool{}, patches: map[string][]string{}}
+	var mutex sync.Mutex
+	return x, parallel.Each(ctx, s.files, func(ctx context.Context, f file) error {
+		data, err := f.Read(ctx)
+		switch {
+		case errors.Is(err, source.ErrTooLarge):
+			return nil // Check reports it
+		case err != nil:
+			return err
+		case f.Named && len(data) == 0:
+			return fmt.Errorf("objects: %s is empty, which is what a failed command leaves", f.Name())
+		}
+		kinds := manifest.KindsNamed(data)
+		var patches []manifest.PatchFile
+		if slices.Contains(kustomizationNames, path.Base(f.Path)) {
+			patches = manifest.PatchFiles(data)
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, kind := range kinds {
+			x.kinds[kind] = true
+		}
+		for _, patch := range patches {
+			name := path.Join(path.Dir(f.Name()), patch.Path)
+			x.patches[name] = append(x.patches[name], patch.TargetKind)
+		}
+		return nil
+	})
+}
+
+// MayHold reports whether the files may have an object of a kind.
+func (x *Index) MayHold(kind string) bool {
+	return x.kinds[kind] || x.kinds[""]
+}
+
+// patchName matches the usual names of patches, such as patches/size.yaml and size-patch.yaml.
+var patchName = regexp.MustCompile(`(?i)(^|/)patches/[^/]*$|(^|[/_.-])patch([_.-][^/]*)?$`)
+
+func (x *Index) isPatch(f file) bool {
+	return x.patches[f.Name()] != nil || patchName.MatchString(f.Name())
+}

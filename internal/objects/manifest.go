@@ -1,0 +1,147 @@
+package objects
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+var apiVersionPath = manifest.Path{"apiVersion"}
+
+func typeOf(r *manifest.Resource) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
+}
+
+func nameOf(r *manifest.Resource) finding.Object {
+	namespace, name := r.Name()
+	return finding.Object{APIVersion: r.APIVersion, Kind: r.Kind, Namespace: namespace, Name: name}
+}
+
+// mayDefine reports whether a resource can be of the CRD, whatever its placeholders stand for.
+func (c *Change) mayDefine(r *manifest.Resource) bool {
+	matches := func(side *crd.CRD) bool {
+		return side != nil && defines(side, groupOr(r, side.Spec.Group), cmp.Or(r.Kind, side.Spec.Names.Kind))
+	}
+	return r.APIVersion+r.Kind != "" && (matches(c.Old) || matches(c.New))
+}
+
+// groupOr returns a resource's group, or the given one if the file does not tell.
+func groupOr(r *manifest.Resource, group string) string {
+	if r.APIVersion == "" {
+		return group
+	}
+	return typeOf(r).Group
+}
+
+func servesType(side *crd.CRD, t schema.GroupVersionKind) bool {
+	return defines(side, t.Group, t.Kind) && serves(side, t.Version)
+}
+
+// checkManifest puts an object from a file before both sides, as a create.
+func (c *Change) checkManifest(r *manifest.Resource, isPatch bool) (outcome Outcome) {
+	t := typeOf(r)
+	switch {
+	case t.Version == "" || t.Kind == "":
+		outcome.doubt(apiVersionPath, "has a placeholder for its apiVersion or kind", c.Breaks)
+	case servesType(c.New, t) && r.Problem != nil:
+		outcome.doubt(nil, "cannot be read", c.check(t.Version, t.Version).breaks)
+	case servesType(c.New, t):
+		return c.checkContent(t, r.Content(), isPatch)
+	case defines(c.New, t.Group, t.Kind) && hidesVersions(c.New):
+		outcome.doubt(apiVersionPath, "is in a version that a template may produce", c.Breaks)
+	case servesType(c.Old, t) || c.Old == nil:
+		outcome.Harms = []Harm{c.unserved(t)}
+		return outcome
+	default:
+		outcome.NeverServed = true
+	}
+	outcome.Partial = true
+	return outcome
+}
+
+func (c *Change) checkContent(t schema.GroupVersionKind, content manifest.Content, isPatch bool) Outcome {
+	oldVersion := t.Version
+	if !servesType(c.Old, t) {
+		oldVersion = ""
+	}
+	in := inspection{versionCheck: c.check(oldVersion, t.Version), Content: content}
+	in.IsPatch = dropDirectives(content.Object) || isPatch
+	in.giveName()
+	if in.before == nil && !in.IsPatch && defines(c.Old, t.Group, t.Kind) {
+		// Only the old side can tell a patch from an object that misses a newly required field.
+		if served := servedVersions(c.Old); len(served) > 0 {
+			in.baseline = c.check(served[0], t.Version).before
+		}
+	}
+	in.run()
+	return in.Outcome
+}
+
+// dropDirectives removes the keys that SOPS and Kustomize take out before an object is applied. It reports whether one marks a patch.
+func dropDirectives(object apiserver.Object) (isPatch bool) {
+	if sops, _ := object["sops"].(map[string]any); sops["mac"] != nil {
+		delete(object, "sops")
+	}
+	var walk func(value any)
+	walk = func(value any) {
+		items, _ := value.([]any)
+		for _, item := range items {
+			walk(item)
+		}
+		fields, _ := value.(map[string]any)
+		maps.DeleteFunc(fields, func(key string, field any) bool {
+			walk(field)
+			isDirective := key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/")
+			isPatch = isPatch || isDirective
+			return isDirective
+		})
+	}
+	walk(object)
+	return isPatch
+}
+
+// The server cuts a generateName to this length, and adds five characters.
+const maxGeneratedPrefix = 58
+
+// giveName does what the server does with a generateName. An object with neither that nor a name gets its name from another tool.
+func (in *inspection) giveName() {
+	metadata, _ := in.Object["metadata"].(map[string]any)
+	if metadata["name"] != nil {
+		return
+	}
+	if metadata == nil {
+		metadata = map[string]any{}
+		in.Object["metadata"] = metadata
+	}
+	prefix, _ := metadata["generateName"].(string)
+	metadata["name"] = prefix[:min(len(prefix), maxGeneratedPrefix)] + "bcdfg"
+	if prefix == "" || in.mayBeFilledIn(manifest.Path{"metadata", "generateName"}) {
+		in.Placeholders = append(in.Placeholders, manifest.Path{"metadata", "name"})
+	}
+}
+
+// unserved is the harm to an object of a type that the new side does not serve.
+func (c *Change) unserved(t schema.GroupVersionKind) Harm {
+	harm := Harm{Effect: finding.Unserved, Version: t.Version, At: apiVersionPath}
+	if defines(c.New, t.Group, t.Kind) {
+		harm.Detail = fmt.Sprintf("is in %s, which is not served: 404 Not Found; %s", t.GroupVersion(), servedInWords(c.New))
+		harm.Causes = breaksWhere(c.Breaks, func(b *finding.Finding) bool { return b.Version == t.Version && b.Path == "" })
+	} else {
+		harm.At, harm.Detail = manifest.Path{"kind"}, "is of a kind that is no longer served: 404 Not Found"
+		harm.Causes = breaksWhere(c.Breaks, func(b *finding.Finding) bool { return c.New == nil || b.Path == ".spec.names.kind" })
+	}
+	harm.Redacted = harm.Detail
+	return harm
+}
+
+func servedInWords(side *crd.CRD) string {
+	return "the CRD serves " + cmp.Or(strings.Join(servedVersions(side), ", "), "no version")
+}

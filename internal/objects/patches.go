@@ -1,0 +1,89 @@
+package objects
+
+import (
+	"context"
+	"slices"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// patch is a partial object that some breaks would hurt if it were whole.
+type patch struct {
+	subject
+	change   *Change
+	resource *manifest.Resource
+	doubts   []Doubt
+}
+
+// settlePatches applies each patch to the whole objects of its name. A break stays in doubt unless one of the results is clear of it.
+func (s *Survey) settlePatches(ctx context.Context, checks []*fileCheck) error {
+	bases := map[*fileCheck][]*manifest.Resource{}
+	for _, fc := range checks {
+		for _, p := range fc.patches {
+			results, err := p.applyToBases(ctx, checks, bases)
+			if err != nil {
+				return err
+			}
+			for _, d := range p.doubts {
+				d.Breaks = breaksWhere(d.Breaks, func(b *finding.Finding) bool {
+					return !slices.ContainsFunc(results, func(o Outcome) bool { return !o.involves(b) })
+				})
+				s.addDoubt(p.change, p.subject, d)
+			}
+		}
+	}
+	return nil
+}
+
+// appliesTo goes by kind and name, since a patch mostly leaves the namespace out.
+func (p patch) appliesTo(object finding.Object) bool {
+	return object.APIVersion == p.APIVersion && object.Kind == p.Kind && object.Name == p.Name
+}
+
+// applyToBases returns the outcome for each whole object that the patch applies to. parsed holds the files that were read again.
+func (p patch) applyToBases(ctx context.Context, checks []*fileCheck, parsed map[*fileCheck][]*manifest.Resource) (results []Outcome, err error) {
+	for _, fc := range checks {
+		if !slices.ContainsFunc(fc.whole, p.appliesTo) {
+			continue
+		}
+		if parsed[fc] == nil {
+			if parsed[fc], err = fc.resources(ctx); err != nil {
+				return nil, err
+			}
+		}
+		for _, base := range parsed[fc] {
+			if base.Problem != nil || !p.appliesTo(nameOf(base)) {
+				continue
+			}
+			whole, part := base.Content(), p.resource.Content()
+			dropDirectives(part.Object)
+			mergePatch(whole.Object, part.Object)
+			whole.Placeholders, whole.Open = append(whole.Placeholders, part.Placeholders...), append(whole.Open, part.Open...)
+			results = append(results, p.change.checkContent(typeOf(base), whole, false))
+		}
+	}
+	return results, nil
+}
+
+// mergePatch applies a JSON merge patch in place, as Kustomize does for a kind whose schema it does not know.
+func mergePatch(target, patch map[string]any) {
+	for key, value := range patch {
+		below, isObject := target[key].(map[string]any)
+		fields, patchesFields := value.(map[string]any)
+		switch {
+		case value == nil:
+			delete(target, key)
+		case isObject && patchesFields:
+			mergePatch(below, fields)
+		default:
+			target[key] = value
+		}
+	}
+}
+
+// involves reports whether a break hurts the object, or may.
+func (o Outcome) involves(b *finding.Finding) bool {
+	return slices.ContainsFunc(o.Harms, func(h Harm) bool { return slices.Contains(h.Causes, b) }) ||
+		slices.ContainsFunc(slices.Concat(o.Doubts, o.IfWhole), func(d Doubt) bool { return slices.Contains(d.Breaks, b) })
+}

@@ -1,0 +1,81 @@
+package objects
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// compare finds the outermost places at which an object reads back differently under the two sides.
+func (in *inspection) compare(path manifest.Path, was, now any) {
+	if reflect.DeepEqual(was, now) {
+		return
+	}
+	oldFields, wasObject := was.(map[string]any)
+	newFields, isObject := now.(map[string]any)
+	oldItems, _ := was.([]any)
+	newItems, _ := now.([]any)
+	switch {
+	case wasObject && isObject:
+		in.compareFields(path, oldFields, newFields)
+	case len(oldItems) > 0 && len(oldItems) == len(newItems):
+		for i := range oldItems {
+			in.compare(append(path, strconv.Itoa(i)), oldItems[i], newItems[i])
+		}
+	default:
+		in.changed(path, "reads back as "+describe(now)+", where it was "+describe(was), "reads back with another value")
+	}
+}
+
+func (in *inspection) compareFields(parent manifest.Path, was, now map[string]any) {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		path := append(slices.Clip(parent), key)
+		before, wasThere := was[key]
+		after, isThere := now[key]
+		_, wasSent := valueAt(in.Object, path)
+		switch {
+		case len(parent) == 0 && (key == "apiVersion" || key == "metadata"):
+		case wasThere && isThere:
+			in.compare(path, before, after)
+		case wasThere && wasSent:
+			detail := "the server drops " + spell(in.Object, path)
+			in.judge(finding.Pruned, path, detail, detail)
+		case wasThere && in.keepsField(path):
+			// The default of a field that is gone is no loss to an object that never set it.
+			in.changed(path, "is absent, where it read back as "+describe(before), "is absent, where it had a default")
+		case isThere && schemaAt(in.oldSchema, path) != nil && (!wasSent || after != nil):
+			in.changed(path, "reads back as "+describe(after)+", where it was absent", "gets a default, where it was absent")
+		}
+	}
+}
+
+// keepsField reports whether the new side declares a field, or keeps it among unknown ones.
+func (in *inspection) keepsField(path manifest.Path) bool {
+	parent := schemaAt(in.newSchema, path[:len(path)-1])
+	return schemaAt(in.newSchema, path) != nil || parent != nil && ptr.Deref(parent.XPreserveUnknownFields, false)
+}
+
+func (in *inspection) changed(path manifest.Path, detail, redacted string) {
+	subject := spell(in.Object, path) + " "
+	in.judge(finding.Defaulted, path, subject+detail, subject+redacted)
+}
+
+const maxValueLength = 80
+
+func describe(value any) string {
+	text, _ := json.Marshal(value) // it was decoded from JSON
+	if len(text) > maxValueLength {
+		return fmt.Sprintf("a value of %d bytes", len(text))
+	}
+	return string(text)
+}

@@ -1,0 +1,242 @@
+package objects
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/parallel"
+	"github.com/crdgate/crdgate/internal/rules"
+)
+
+// Store is where a cluster keeps its objects.
+type Store interface {
+	// List hands visit the objects of a resource, a page at a time. If it has to start again, it calls restart first.
+	List(ctx context.Context, resource schema.GroupVersionResource, restart func(), visit func(page []unstructured.Unstructured) error) error
+}
+
+// maxNamed is how many stored objects get a finding for one cause at one field. The rest are counted, which bounds memory.
+const maxNamed = 1000
+
+// StoredSurvey is the Survey of a cluster's objects.
+type StoredSurvey struct {
+	Survey
+	// StaleVersions are the versions that the new CRD does not serve and some object's managedFields name.
+	StaleVersions []string
+
+	// named holds the indexes in Findings for each cause and field.
+	named map[[2]string][]int
+}
+
+// CheckStored checks the objects that a cluster has of the old side. Their values stay out of the findings unless showValues is set.
+func (c *Change) CheckStored(ctx context.Context, store Store, showValues bool) (*StoredSurvey, error) {
+	total := &StoredSurvey{}
+	versions := c.versionsToList()
+	if len(versions) == 0 {
+		at := c.locateCRD()
+		total.Findings = []finding.Finding{rules.UncheckedManifest(at, "the cluster serves no version of the CRD, so its stored objects cannot be listed")}
+		total.blind = true
+	}
+	for i, version := range versions {
+		l := listing{Change: c, version: version, isFirst: i == 0, showValues: showValues}
+		l.restart()
+		resource := schema.GroupVersionResource{Group: c.Old.Spec.Group, Version: version, Resource: c.Old.Spec.Names.Plural}
+		err := store.List(ctx, resource, l.restart, func(page []unstructured.Unstructured) error { return l.checkPage(ctx, page) })
+		if err != nil {
+			return nil, err
+		}
+		total.Merge(&l.survey.Survey)
+		total.StaleVersions = append(total.StaleVersions, l.survey.StaleVersions...)
+	}
+	slices.Sort(total.StaleVersions)
+	return total, nil
+}
+
+// versionsToList returns the version in which all objects are checked, and then the others that have breaks.
+func (c *Change) versionsToList() []string {
+	var kept []string
+	for _, version := range servedVersions(c.New) {
+		hasBreaks := slices.ContainsFunc(c.Breaks, func(b *finding.Finding) bool { return b.Version == version })
+		if serves(c.Old, version) && (kept == nil || hasBreaks) {
+			kept = append(kept, version)
+		}
+	}
+	if served := servedVersions(c.Old); kept == nil && served != nil {
+		return served[:1]
+	}
+	return kept
+}
+
+func (c *Change) locateCRD() finding.Location {
+	line, _ := c.New.Doc.Locate(manifest.Path{"metadata", "name"})
+	return finding.Location{File: c.New.Doc.File, Line: line, Text: c.New.Doc.Text(line)}
+}
+
+// listing is the work on the objects in one version.
+type listing struct {
+	*Change
+	version string
+	// isFirst marks the listing in which every object is checked. In another, only those are that a client writes in its version.
+	isFirst    bool
+	showValues bool
+	survey     *StoredSurvey
+}
+
+func (l *listing) restart() {
+	l.survey = &StoredSurvey{named: map[[2]string][]int{}}
+}
+
+// storedCheck is the work on one object.
+type storedCheck struct {
+	object *unstructured.Unstructured
+	Outcome
+}
+
+func (*storedCheck) Size() int64 { return 0 }
+
+func (l *listing) checkPage(ctx context.Context, page []unstructured.Unstructured) error {
+	checks := make([]*storedCheck, len(page))
+	for i := range page {
+		checks[i] = &storedCheck{object: &page[i]}
+	}
+	err := parallel.Each(ctx, checks, func(_ context.Context, s *storedCheck) error {
+		return parallel.Try(func() error {
+			s.Outcome = l.checkObject(s.object)
+			return nil
+		})
+	})
+	if l.isFirst && len(page) > 0 {
+		l.survey.markInUse(l.Change)
+	}
+	for _, s := range checks {
+		l.record(s)
+	}
+	return err
+}
+
+func (l *listing) checkObject(object *unstructured.Unstructured) (outcome Outcome) {
+	managers := managersByVersion(object)
+	object.SetManagedFields(nil)
+	if !l.isFirst && len(managers) > 0 && managers[l.version] == nil {
+		return outcome
+	}
+	switch served := servedVersions(l.New); {
+	case serves(l.New, l.version):
+		outcome = l.inspect(object, l.version)
+	case served == nil:
+		return Outcome{Harms: []Harm{l.unserved(object.GroupVersionKind())}}
+	case l.converts(l.New):
+		outcome.Partial = true
+		outcome.doubt(nil, "is converted to another version by a webhook that is not there yet", l.Breaks)
+	default:
+		// Without a webhook, the server only relabels an object for another version.
+		outcome = l.inspect(object, served[0])
+	}
+	if l.isFirst {
+		outcome.Harms = append(outcome.Harms, l.staleManagers(managers)...)
+	}
+	return outcome
+}
+
+func (l *listing) inspect(object *unstructured.Unstructured, newVersion string) Outcome {
+	in := inspection{versionCheck: l.check(l.version, newVersion), Content: manifest.Content{Object: object.Object}, stored: true}
+	in.run()
+	return in.Outcome
+}
+
+// managersByVersion returns the names of the clients that have written an object, by the version that they wrote.
+func managersByVersion(object *unstructured.Unstructured) map[string][]string {
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "managedFields")
+	entries, _ := value.([]any)
+	managers := map[string][]string{}
+	for _, entry := range entries {
+		fields, _ := entry.(map[string]any)
+		apiVersion, _ := fields["apiVersion"].(string)
+		manager, _ := fields["manager"].(string)
+		if _, version, ok := strings.Cut(apiVersion, "/"); ok && !slices.Contains(managers[version], manager) {
+			managers[version] = append(managers[version], manager)
+		}
+	}
+	return managers
+}
+
+// staleManagers returns a harm for each version that an object's managedFields name and the new side does not serve.
+func (c *Change) staleManagers(managers map[string][]string) (harms []Harm) {
+	for version, names := range managers {
+		_, isKept := c.New.Version(version)
+		_, wasKept := c.Old.Version(version)
+		if serves(c.New, version) || isKept && !serves(c.Old, version) {
+			continue
+		}
+		effect := "which is removed: every server-side apply of the object fails"
+		if isKept {
+			effect = "which is no longer served: that client gets 404 Not Found"
+		}
+		detail := fmt.Sprintf("has managedFields in which %s writes %s, %s", strings.Join(names, " and "), version, effect)
+		harms = append(harms, Harm{
+			Effect: finding.Unserved, Version: version, Detail: detail, Redacted: detail, Preexisting: !wasKept, InManagedFields: true,
+			Causes: breaksWhere(c.Breaks, func(b *finding.Finding) bool { return b.Version == version && b.Path == "" }),
+		})
+	}
+	slices.SortFunc(harms, func(a, b Harm) int { return strings.Compare(a.Version, b.Version) })
+	return harms
+}
+
+func (l *listing) record(s *storedCheck) {
+	if l.isFirst {
+		l.survey.count(s.Partial)
+	}
+	if len(s.Harms)+len(s.Doubts) == 0 {
+		return
+	}
+	object := finding.Object{APIVersion: s.object.GetAPIVersion(), Kind: s.object.GetKind(), Namespace: s.object.GetNamespace(), Name: s.object.GetName()}
+	about := subject{object, func(manifest.Path) finding.Location { return l.locateCRD() }}
+	for _, d := range s.Doubts {
+		// One object is reason enough.
+		d.Breaks = breaksWhere(d.Breaks, func(b *finding.Finding) bool { return l.survey.doubted[b] == nil })
+		l.survey.addDoubt(l.Change, about, d)
+	}
+	var counted [][2]string
+	for _, harm := range s.Harms {
+		found := l.reportStored(about, harm)
+		if key := [2]string{found.Rule + found.Cause(), found.Path}; !slices.Contains(counted, key) {
+			counted = append(counted, key)
+			l.survey.add(key, found)
+		}
+		l.survey.markHurting(harm.Causes)
+		if harm.InManagedFields && !slices.Contains(l.survey.StaleVersions, harm.Version) {
+			l.survey.StaleVersions = append(l.survey.StaleVersions, harm.Version)
+		}
+	}
+}
+
+// reportStored places the finding on the CRD's line that causes it, since the object has no file.
+func (l *listing) reportStored(about subject, harm Harm) finding.Finding {
+	detail := harm.Redacted
+	if l.showValues {
+		detail = harm.Detail
+	}
+	found := l.report(about, harm, detail)
+	if len(harm.Causes) > 0 {
+		found.New = harm.Causes[0].At()
+	}
+	if harm.InManagedFields {
+		found.Impact, found.Help = "clients that write the object fail", "move the client to a served version, and follow the migration steps"
+	}
+	return found
+}
+
+func (s *StoredSurvey) add(key [2]string, found finding.Finding) {
+	if named := s.named[key]; len(named) == maxNamed {
+		s.Findings[named[0]].MoreObjects++
+		return
+	}
+	s.named[key] = append(s.named[key], len(s.Findings))
+	s.Findings = append(s.Findings, found)
+}

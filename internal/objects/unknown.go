@@ -1,0 +1,95 @@
+package objects
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/compat"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
+)
+
+// presenceKeywords care whether a field is set, and not to what.
+var presenceKeywords = []string{"required", "default", "nullable"}
+
+// doubtUnknownParts finds the breaks whose verdict on the object lies in a part that the file does not spell out.
+func (in *inspection) doubtUnknownParts() {
+	for _, path := range in.Placeholders {
+		at := fieldAt(in.oldSchema, in.newSchema, path)
+		in.doubt(path, "has a placeholder here", breaksWhere(in.breaks, func(b *finding.Finding) bool { return in.dependsOnValue(b, path, at) }))
+	}
+	for _, path := range in.Open {
+		at := fieldAt(in.oldSchema, in.newSchema, path)
+		in.doubt(path, "has entries here that a template produces", breaksWhere(in.breaks, func(b *finding.Finding) bool {
+			step := at.stepTowards(b.Path)
+			_, isSpeltOut := valueAt(in.Object, append(slices.Clip(path), strings.TrimPrefix(step, ".")))
+			return judgesValue(b, at) || step != "" && !isSpeltOut || in.readsFromAbove(b, path, at)
+		}))
+	}
+}
+
+// breaksTouchedBy returns the breaks, in any version, that a value which is set at a path may run into.
+func (c *Change) breaksTouchedBy(path manifest.Path) (touched []*finding.Finding) {
+	if c.New == nil {
+		return nil
+	}
+	for _, version := range servedVersions(c.New) {
+		v := c.check(version, version)
+		at := fieldAt(v.oldSchema, v.newSchema, path)
+		touched = append(touched, breaksWhere(v.breaks, func(b *finding.Finding) bool {
+			prunesAbove := at.depthOf(b.Path) >= 0 && b.Witness != nil && b.Witness.Effect == finding.Pruned
+			return prunesAbove || v.dependsOnValue(b, path, at)
+		})...)
+	}
+	return touched
+}
+
+// dependsOnValue reports whether a break's verdict on an object may turn on the value at a path.
+func (v *versionCheck) dependsOnValue(b *finding.Finding, path manifest.Path, at field) bool {
+	return judgesValue(b, at) || at.stepTowards(b.Path) != "" || v.readsFromAbove(b, path, at)
+}
+
+func judgesValue(b *finding.Finding, at field) bool {
+	return at.depthOf(b.Path) == len(at) && !slices.Contains(presenceKeywords, b.Keyword)
+}
+
+// readsFromAbove reports whether a break at an ancestor of a path may judge by the value there.
+func (v *versionCheck) readsFromAbove(b *finding.Finding, path manifest.Path, at field) bool {
+	depth := at.depthOf(b.Path)
+	if depth < 0 || depth == len(at) || !spans(b) {
+		return false
+	}
+	if b.Keyword != rulesKeyword || len(b.Origins) == 0 || b.Origins[0].Item == "" {
+		return true
+	}
+	return compat.RuleMayRead(b.Origins[0].Item, path[depth:])
+}
+
+// dependsOnUnknown reports whether a refusal may go away once the parts that are not known are filled in.
+func (in *inspection) dependsOnUnknown(r refusal, at field, causes []*finding.Finding) bool {
+	isRead := func(unknown manifest.Path) bool {
+		if !slices.ContainsFunc(causes, spans) {
+			return (r.origin != byKeyword || r.isAboutContents()) && isWithin(unknown, r.at)
+		}
+		// The error may name a field below the node whose rule or combinator it comes from.
+		return slices.ContainsFunc(causes, func(b *finding.Finding) bool {
+			depth := at.depthOf(b.Path)
+			return depth >= 0 && isWithin(unknown, r.at[:depth]) && in.readsFromAbove(b, unknown, fieldAt(in.oldSchema, in.newSchema, unknown))
+		})
+	}
+	isOpenCollection := !r.isAboutTypeOrExcess() && slices.ContainsFunc(in.Open, func(open manifest.Path) bool { return slices.Equal(open, r.at) })
+	return in.isInGap(at) || in.mayBeFilledIn(r.at) || isOpenCollection || slices.ContainsFunc(slices.Concat(in.Placeholders, in.Open), isRead)
+}
+
+// mayBeFilledIn reports whether another tool may provide the value at a path.
+func (in *inspection) mayBeFilledIn(path manifest.Path) bool {
+	isAbsentFrom := func(open manifest.Path) bool {
+		if len(path) <= len(open) || !isWithin(path, open) {
+			return false
+		}
+		_, present := valueAt(in.Object, path[:len(open)+1])
+		return !present
+	}
+	return slices.ContainsFunc(in.Placeholders, func(placeholder manifest.Path) bool { return isWithin(path, placeholder) }) ||
+		slices.ContainsFunc(in.Open, isAbsentFrom)
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+// This file renders what is about the user's own objects.
+
+// causeOf names the change that hurts a finding's object, as plain text.
+func causeOf(f *finding.Finding) string {
+	b := f.CausedBy
+	if b == nil {
+		return ""
+	}
+	return headline(&finding.Finding{Path: b.Path, Message: b.Message}) + parenthesis(b.Rule, position(finding.Location{File: b.File, Line: b.Line}))
+}
+
+// objectCount says how many objects a group is about, if there are several.
+func objectCount(g *Group) string {
+	// Objects of one name in several files are several objects, as in the folders of two clusters.
+	type located struct {
+		finding.Object
+		file string
+	}
+	objects, unnamed := map[located]bool{}, 0
+	for _, f := range g.Places() {
+		if f.Object != nil {
+			objects[located{*f.Object, f.At().File}], unnamed = true, max(unnamed, f.MoreObjects)
+		}
+	}
+	if total := len(objects) + unnamed; total > 1 {
+		return count(total, "object")
+	}
+	return ""
+}
+
+// splitUnused takes out the breaks that hurt none of the user's objects.
+func splitUnused(groups []Group) (others, unused []Group) {
+	for _, g := range groups {
+		if g.Unused {
+			unused = append(unused, g)
+		} else {
+			others = append(others, g)
+		}
+	}
+	return others, unused
+}
+
+func unusedCount(unused int) string {
+	if unused == 1 {
+		return "1 breaking change hurts none of your objects"
+	}
+	return count(unused, "breaking change") + " hurt none of your objects"
+}
+
+// unused writes one line for all the breaks that hurt no object.
+func (t *textWriter) unused(groups []Group) {
+	if len(groups) > 0 {
+		t.line("%s: %s; --verbose lists them", t.paint(severityStyles[finding.Notice], string(finding.Notice)), unusedCount(len(groups)))
+	}
+}
+
+func unusedList(groups []Group, room int) string {
+	items := make([]string, len(groups))
+	for i := range groups {
+		items[i] = "- " + markdownHeadline(&groups[i].Finding) + " · " + join(" · ", Code(groups[i].CRD), whereabouts(&groups[i])) + "\n"
+	}
+	return collapsedList(unusedCount(len(groups)), items, room)
+}
+
+func (t *textWriter) migrations(migrations []finding.Migration) {
+	for _, m := range migrations {
+		t.remark("migrate", "before "+m.CRD+" is applied, in this order")
+		for i, step := range m.Steps {
+			t.line("  # %d. %s", i+1, LogLine(step.Purpose))
+			t.line("  %s", LogLine(step.Command))
+		}
+		t.line("")
+	}
+}
+
+func migrationList(migrations []finding.Migration, room int) string {
+	items := make([]string, len(migrations))
+	for i, m := range migrations {
+		var lines []string
+		for n, step := range m.Steps {
+			lines = append(lines, fmt.Sprintf("# %d. %s", n+1, LogLine(step.Purpose)), LogLine(step.Command))
+		}
+		items[i] = strings.Join([]string{"Before " + Code(m.CRD) + " is applied, in this order:\n", Fence("sh", lines), ""}, "\n")
+	}
+	return boundedList("\n#### Migration\n\n", items, "", room)
+}
+
+func hurtsObjects(groups []Group) bool {
+	return slices.ContainsFunc(groups, func(g Group) bool { return g.Category == finding.UserObject && !g.Preexisting })
+}

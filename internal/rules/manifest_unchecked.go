@@ -1,0 +1,19 @@
+package rules
+
+import "github.com/crdgate/crdgate/internal/finding"
+
+var manifestUnchecked = &Rule{
+	Name: "manifest-unchecked", Category: finding.Unchecked, Severity: finding.Warning,
+	Summary: "It is not known whether a change hurts one of your objects.",
+	Impact:  "a break that may hurt it counts as one that does",
+	Help:    "mend the file, give crdgate the rendered objects, or check the object by hand and accept the break",
+	Details: "An object that cannot be read is always reported. With `breaks: used`, so is a placeholder, a template or a patch " +
+		"that keeps a break from becoming a notice.",
+}
+
+// UncheckedManifest returns the finding for a place in the user's objects that could not be checked.
+func UncheckedManifest(at finding.Location, message string) finding.Finding {
+	found := manifestUnchecked.finding(message)
+	found.New = at
+	return found
+}
