@@ -62,3 +62,14 @@ func TestCancelledRunHasNoVerdict(t *testing.T) {
 		t.Errorf("got the error %v", err)
 	}
 }
+
+func TestSupersededReleasesAreReadOnlyForACRDThatTheOthersLack(t *testing.T) {
+	releases := files{"op-v1.yaml": bundle(widget, gadget), "op-v2.yaml": widget, "op-v3.yaml": widget}
+	for added, want := range map[string][]string{widget: {"op-v3.yaml"}, gadget: {"op-v1.yaml", "op-v2.yaml", "op-v3.yaml"}} {
+		before := &watched{Tree: releases}
+		result := mustRun(t, Options{Old: before, New: adding(releases, files{"op-v4.yaml": added}).new})
+		if read := slices.Compact(slices.Sorted(slices.Values(before.reads))); !slices.Equal(read, want) || result.NewCRDs > 0 {
+			t.Errorf("read %q, want %q; %d CRDs count as new", read, want, result.NewCRDs)
+		}
+	}
+}

@@ -104,9 +104,10 @@ func (m *matcher) pairWithSurvivors(ctx context.Context, deleted []*Copy) (pairs
 	if err := m.New.FollowLinks(ctx); err != nil {
 		return nil, err
 	}
-	found, err := Search(ctx, m.New, m.Admitted(m.New), Names(deleted))
+	found, err := m.find(ctx, m.New, m.Admitted(m.New), deleted)
+	inHead := newIndex(found)
 	for _, copies := range groupByCRD(deleted) {
-		left := found.CopiesOf(copies[0])
+		left := inHead.copiesOf(copies[0])
 		survivors := closestStandIns(copies, left)
 		for _, old := range copies {
 			pair := Pair{Old: old, New: survivors[old]}

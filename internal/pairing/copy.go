@@ -82,10 +82,11 @@ func (x index) copiesOf(c *Copy) []*Copy {
 	return copies
 }
 
-func groupBy[Key comparable](copies []*Copy, key func(*Copy) Key) map[Key][]*Copy {
-	groups := map[Key][]*Copy{}
-	for _, c := range copies {
-		groups[key(c)] = append(groups[key(c)], c)
+func groupBy[Item any, Key comparable](items []Item, key func(Item) Key) map[Key][]Item {
+	groups := map[Key][]Item{}
+	for _, item := range items {
+		k := key(item)
+		groups[k] = append(groups[k], item)
 	}
 	return groups
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 // pairWithOriginals pairs each added copy with the base's copy of its CRD, if there is one.
@@ -14,7 +16,7 @@ func (m *matcher) pairWithOriginals(ctx context.Context, added, unmoved []*Copy)
 	if len(added) == 0 {
 		return nil, unmoved, nil
 	}
-	found, err := m.find(ctx, m.Old, m.Admitted(m.Old), added)
+	found, err := m.findInBase(ctx, added)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,6 +39,41 @@ func (m *matcher) pairWithOriginals(ctx context.Context, added, unmoved []*Copy)
 		}
 	}
 	return pairs, slices.DeleteFunc(unmoved, func(c *Copy) bool { return replaced[c] }), nil
+}
+
+// findInBase returns the base's copies of the added CRDs. A repository may keep the bundle
+// of every release, so the superseded ones are read only for a CRD that no other file has.
+func (m *matcher) findInBase(ctx context.Context, added []*Copy) ([]*Copy, error) {
+	files := m.Admitted(m.Old)
+	bySeries := groupBy(files, func(f *source.File) string { return seriesOf(f.Path) })
+	isCurrent := map[*source.File]bool{}
+	markLatest := func(series []*source.File) {
+		if len(series) > 0 {
+			isCurrent[slices.MaxFunc(series, func(a, b *source.File) int { return compareVersions(a.Path, b.Path) })] = true
+		}
+	}
+	for _, series := range bySeries {
+		markLatest(series)
+	}
+	for f, copies := range groupBy(added, func(c *Copy) *source.File { return c.File }) {
+		markLatest(slices.DeleteFunc(slices.Clone(bySeries[copies[0].series]), func(other *source.File) bool { return compareVersions(other.Path, f.Path) > 0 }))
+	}
+	// A changed file has been read already.
+	current := groupBy(files, func(f *source.File) bool { _, isRead := m.copiesByFile[f]; return isRead || isCurrent[f] })
+
+	found, err := m.find(ctx, m.Old, current[true], added)
+	if err != nil {
+		return nil, err
+	}
+	var missing []*Copy
+	inCurrent := newIndex(found)
+	for _, copies := range groupByCRD(added) {
+		if len(inCurrent.copiesOf(copies[0])) == 0 {
+			missing = append(missing, copies[0])
+		}
+	}
+	superseded, err := m.find(ctx, m.Old, current[false], missing)
+	return append(found, superseded...), err
 }
 
 // originalsOf returns for each new copy of one CRD the base's copy that it continues, if the base has any.
