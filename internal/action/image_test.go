@@ -39,6 +39,11 @@ func TestImage(t *testing.T) {
 		}
 	}
 
+	// Rendering starts the program again, in an image that has nothing else.
+	charts := newRunner(t, githubtest.NewRepo(t))
+	charts.start = r.start
+	switchOffCRDs(charts)
+
 	var held []string
 	root := buildah(t, "mount", buildah(t, "from", "--pull-never", name))
 	err := fs.WalkDir(os.DirFS(root), ".", func(file string, entry fs.DirEntry, err error) error {

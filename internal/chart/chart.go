@@ -14,6 +14,7 @@ import (
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/parallel"
 	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/rules"
 	"github.com/crdgate/crdgate/internal/source"
 )
 
@@ -34,7 +35,12 @@ func Render(ctx context.Context, diff *source.Diff, settings *policy.Policy, lim
 	err = parallel.Each(ctx, upgrades, func(ctx context.Context, u *upgrade) error {
 		// Only the report and the additions outlast this job, and not the charts' files.
 		defer func() { u.old, u.new = nil, nil }()
-		return u.run(ctx, limits)
+		err := parallel.Try(func() error { return u.run(ctx, limits) })
+		if panicked, ok := errors.AsType[*parallel.Panic](err); ok {
+			u.add(nil, rules.FailedOnFile(u.latest().location().File, panicked))
+			return nil
+		}
+		return err
 	})
 	if err != nil {
 		return Report{}, err
@@ -101,8 +107,10 @@ func (u *upgrade) run(ctx context.Context, limits helm.Limits) error {
 		return err
 	}
 	u.addRendered(outcome)
-	u.checkRelease(outcome)
-	u.checkTemplates(outcome)
+	if !u.isOfTwoCharts() {
+		u.checkRelease(outcome)
+		u.checkTemplates(outcome)
+	}
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 // metadata is the part of Chart.yaml that decides what is rendered.
 type metadata struct {
+	Name         string                 `json:"name"`
 	Type         string                 `json:"type"`
 	Dependencies []helmchart.Dependency `json:"dependencies"`
 }

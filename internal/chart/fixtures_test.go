@@ -50,7 +50,10 @@ const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Chart
 var (
 	narrow = edit(widget, "[hot, cold]", "[hot]")
 	gadget = strings.NewReplacer("widget", "gadget", "Widget", "Gadget").Replace(widget)
-	kept   = annotated(widget, "helm.sh/resource-policy: keep")
+	xrd    = strings.NewReplacer("k8s.io", "crossplane.io", "Custom", "Composite", "  scope: Namespaced\n", "  # No claim is offered.\n", "storage", "referenceable",
+		"          tier:\n", "          spec:\n           type: object\n           properties:\n            tier:\n", "            type: s", "              type: s",
+		"            description: How fast it is.\n", "", "            enum", "              enum").Replace(widget)
+	kept = annotated(widget, "helm.sh/resource-policy: keep")
 )
 
 func edit(text, before, after string) string {

@@ -35,7 +35,7 @@ func (m *member) locate(line int) finding.Location {
 
 // locateCRD returns the line of a CRD's name, or the nearest to that which the file has.
 func (m *member) locateCRD(name string) finding.Location {
-	for _, word := range []string{"name: " + name, name, crdKind, "{{"} {
+	for _, word := range []string{"name: " + name, name, kindSuffix, "{{"} {
 		if before, _, found := bytes.Cut(m.data, []byte(word)); found {
 			return m.locate(bytes.Count(before, []byte("\n")) + 1)
 		}

@@ -12,11 +12,12 @@ import (
 
 // This file finds CRDs by their text. Parsing every file of a chart would take longer than rendering it.
 
-const crdKind = "CustomResourceDefinition"
+// kindSuffix ends the kind of both a CRD and a Crossplane XRD.
+const kindSuffix = "ResourceDefinition"
 
 var (
 	// kindKey matches what stands before the kind where a document states it, in YAML or JSON.
-	kindKey         = regexp.MustCompile(`(^|[\n{,])[ \t-]*["']?kind["']?:[ \t]*["']?$`)
+	kindKey         = regexp.MustCompile(`(^|[\n{,])[ \t-]*["']?kind["']?:[ \t]*["']?(Custom|Composite)$`)
 	templatedPlural = regexp.MustCompile(`plural:.*\{\{`)
 	// documentEnd matches what may follow a CRD in a template without adding to it.
 	documentEnd = regexp.MustCompile(`^\s*(\{\{-?\s*end\s*-?\}\}\s*)*(---|$)`)
@@ -24,11 +25,11 @@ var (
 
 // statesCRD reports whether text has a document of the CRD kind. A rule or a patch that only targets the kind has no plural.
 func statesCRD(text []byte) bool {
-	if !bytes.Contains(text, []byte("apiextensions.k8s.io/")) && !bytes.Contains(text, []byte("plural")) {
+	if !bytes.Contains(text, []byte("apiextensions.")) && !bytes.Contains(text, []byte("plural")) {
 		return false
 	}
 	for {
-		before, after, found := bytes.Cut(text, []byte(crdKind))
+		before, after, found := bytes.Cut(text, []byte(kindSuffix))
 		if !found {
 			return false
 		}
@@ -42,7 +43,7 @@ func statesCRD(text []byte) bool {
 
 // mayHoldCRD also knows a CRD that a template builds with `dict`.
 func (m *member) mayHoldCRD() bool {
-	return m.statesCRD || m.isTemplate() && bytes.Contains(m.data, []byte(`"kind" "`+crdKind))
+	return m.statesCRD || m.isTemplate() && bytes.Contains(m.data, []byte(`"kind" "Custom`+kindSuffix))
 }
 
 func (m *member) hasWholeCRD() bool {

@@ -101,3 +101,11 @@ func mostAlike(gone *chart, upgrades []*upgrade) (best *upgrade) {
 	}
 	return best
 }
+
+// isOfTwoCharts reports whether the sides, once read, turn out to share only file names, as all charts from `helm create` do.
+func (u *upgrade) isOfTwoCharts() bool {
+	if u.old == nil || u.new == nil || u.old.root == u.new.root || u.old.metadata.Name == u.new.metadata.Name {
+		return false
+	}
+	return !slices.ContainsFunc(u.new.members, (*member).mayHoldCRD)
+}

@@ -110,9 +110,14 @@ var losses = map[string]scenario{
 	"deleted but for a fixture": {
 		old: managed.with(files{"test/w.yaml": widget}), new: op().with(files{"test/w.yaml": widget}), want: want(left + "op/templates/w.yaml:4"),
 	},
-	"the chart is deleted":        {old: managed, new: files{}, want: want("error crd-deleted op/templates/w.yaml:4")},
-	"the folder is renamed":       {old: managed, new: chartAt("deploy/operator", "templates/w.yaml", widget)},
-	"renamed, and to crds/":       {old: managed, new: chartAt("deploy/operator", "crds/w.yaml", widget), want: want(left + "deploy/operator/crds/w.yaml:4")},
+	"the chart is deleted":  {old: managed, new: files{}, want: want("error crd-deleted op/templates/w.yaml:4")},
+	"the folder is renamed": {old: managed, new: chartAt("deploy/operator", "templates/w.yaml", widget)},
+	"renamed, and to crds/": {old: managed, new: chartAt("deploy/operator", "crds/w.yaml", widget), want: want(left + "deploy/operator/crds/w.yaml:4")},
+	"another chart takes its place": {
+		old: op("templates/w.yaml", widget, "values.yaml", "{}").with(chartAt("crds")),
+		new: chartAt("web", "values.yaml", "{}").with(chartAt("crds", "templates/w.yaml", widget)),
+	},
+	"an XRD goes to crds/":        {old: op("templates/x.yaml", xrd), new: op("crds/x.yaml", xrd), want: want(left + "op/crds/x.yaml:4")},
 	"templates that are no chart": {old: files{"templates/w.yaml": widget}, new: files{"crds/w.yaml": widget}},
 	"off by default, to crds/": {
 		old: op("templates/w.yaml", when(".Values.crds", widget)), new: unrendered, want: want("warning crd-left-templates op/crds/w.yaml:4"),
@@ -159,10 +164,11 @@ var failures = map[string]scenario{
 	"braces in a description": {
 		old: managed, new: op("templates/w.yaml", edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21"), helm: "nil pointer",
 	},
-	"escaped braces":         {old: managed, new: op("templates/w.yaml", edit(widget, "How fast", `Say {{ "{{" }} .user.name }}`)), helm: keeps},
-	"braces under crds/":     {old: unrendered, new: op("crds/w.yaml", edit(widget, "How fast", "Say {{ .Values.name }}")), helm: keeps},
-	"a new required value":   {old: managed, new: managed.with(required), want: want(broken + "op/templates/map.yaml:5"), helm: "set a key"},
-	"one that is configured": {old: managed, new: managed.with(required), config: "charts: [{path: op, values: {key: a}}]"},
+	"braces in its first CRD": {old: op(), new: op("templates/w.yaml", edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21")},
+	"escaped braces":          {old: managed, new: op("templates/w.yaml", edit(widget, "How fast", `Say {{ "{{" }} .user.name }}`)), helm: keeps},
+	"braces under crds/":      {old: unrendered, new: op("crds/w.yaml", edit(widget, "How fast", "Say {{ .Values.name }}")), helm: keeps},
+	"a new required value":    {old: managed, new: managed.with(required), want: want(broken + "op/templates/map.yaml:5"), helm: "set a key"},
+	"one that is configured":  {old: managed, new: managed.with(required), config: "charts: [{path: op, values: {key: a}}]"},
 	"one in a values file": {
 		old: managed, new: managed.with(required, files{"ci/values.yaml": "key: a"}), config: "charts: [{path: op, values-files: [ci/values.yaml]}]",
 	},

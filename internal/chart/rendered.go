@@ -78,7 +78,7 @@ func (u *upgrade) addHelpers() {
 func (u *upgrade) pairRendered(outcome helm.Outcome) (pairs []*renderedPair) {
 	byName := map[string]*renderedPair{}
 	collect := func(c *chart, release *helm.Release, side func(*renderedPair) *renderedCRD) {
-		for i := 0; c != nil && i < len(release.CRDs); i++ {
+		for i := 0; release != nil && i < len(release.CRDs); i++ {
 			crd := &release.CRDs[i]
 			if crd.Role == helm.Unrendered {
 				continue
@@ -91,6 +91,8 @@ func (u *upgrade) pairRendered(outcome helm.Outcome) (pairs []*renderedPair) {
 		}
 	}
 	collect(u.old, outcome.Old, func(p *renderedPair) *renderedCRD { return &p.old })
+	// A CRD that only an installation renders still changes for those who install it.
+	collect(u.new, outcome.Fresh, func(p *renderedPair) *renderedCRD { return &p.new })
 	collect(u.new, outcome.New, func(p *renderedPair) *renderedCRD { return &p.new })
 
 	for _, p := range pairs {

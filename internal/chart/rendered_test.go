@@ -36,6 +36,12 @@ func TestRenderedSchemas(t *testing.T) {
 		crd := strings.NewReplacer("widgets", "{{ lower $kind }}s", "Widget", "{{ $kind }}", "[hot, cold]", "{{ toJson $tiers }}").Replace(widget)
 		return op("templates/all.yaml", "{{- range $kind, $tiers := .Values }}\n---\n"+crd+"{{- end }}\n", "values.yaml", kinds)
 	}
+	onceOnly := func(chart files) files {
+		const name = "op/templates/all.yaml"
+		return chart.with(files{name: when(".Release.IsInstall", annotated(chart[name], "helm.sh/resource-policy: keep"))})
+	}
+	head, _, _ := strings.Cut(widget, "  versions:")
+	versioned := head + "  versions: {{ toJson .Values.versions }}\n"
 	random := edit(tiers, "enum:", "default: hot\n            title: {{ randAlpha 5 }}{{ now | unixEpoch }}\n            enum:")
 	linked := func(crd string) files {
 		return op("templates/w.yaml", "-> ../../config/w.yaml", "values.yaml", "tiers: [hot]").with(files{"config/w.yaml": crd})
@@ -82,6 +88,17 @@ func TestRenderedSchemas(t *testing.T) {
 		"one of a range narrows": {old: generic("{Widget: [a, b], Gadget: [a]}"), new: generic("{Widget: [a], Gadget: [a]}"), want: want(narrowed + "op/templates/all.yaml:24")},
 		"a range gains one":      {old: generic("{Widget: [a]}"), new: generic("{Widget: [a], Gadget: [a]}")},
 		"a range loses one":      {old: generic("{Widget: [a], Gadget: [a]}"), new: generic("{Widget: [a]}"), want: want("error crd-deleted op/templates/all.yaml:6")},
+		"one of a range that only an installation renders narrows": {
+			old: onceOnly(generic("{Widget: [a, b]}")), new: onceOnly(generic("{Widget: [a]}")), want: want(narrowed + "op/templates/all.yaml:27"),
+		},
+		"values narrow an XRD": {
+			old: op("templates/x.yaml", edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a, b]"),
+			new: op("templates/x.yaml", edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a]"), want: want(narrowed + "op/templates/x.yaml:24"),
+		},
+		"values take the versions away": {
+			old: op("templates/w.yaml", versioned, "values.yaml", "versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]"),
+			new: op("templates/w.yaml", versioned), want: want("error crd-made-partial op/templates/w.yaml:4"),
+		},
 		"random text": {
 			old: op("templates/w.yaml", random, "values.yaml", "tiers: [hot]"), new: op("templates/w.yaml", random, "values.yaml", "tiers: [hot, cold]"),
 		},

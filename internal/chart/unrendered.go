@@ -18,9 +18,7 @@ func (u *upgrade) checkTemplates(outcome helm.Outcome) {
 		return
 	}
 	isSettled := func(name string) bool {
-		isRendered := func(crd helm.CRD) bool { return crd.Name == name && crd.Role != helm.Unrendered }
-		return outcome.New.Renders() && (slices.ContainsFunc(outcome.New.CRDs, isRendered) ||
-			outcome.Old.Renders() && slices.ContainsFunc(outcome.Old.CRDs, isRendered))
+		return outcome.New.Renders() && (outcome.New.HasRendered(name) || outcome.Old.HasRendered(name))
 	}
 	for _, m := range u.old.members {
 		if !m.isTemplate() || !m.statesCRD || u.isLeftAlone(u.old, m) && m.file.IsMember() || m.mayBeKept() {
@@ -30,7 +28,7 @@ func (u *upgrade) checkTemplates(outcome helm.Outcome) {
 			continue
 		}
 		for _, doc := range manifest.Parse(m.path, m.data).Documents {
-			if strings.Contains(doc.Name, manifest.Placeholder) || isSettled(doc.Name) || u.new.mayRender(doc.Name) {
+			if strings.Contains(doc.Name, manifest.Placeholder) || doc.Name != doc.DeclaredName() || isSettled(doc.Name) || u.new.mayRender(doc.Name) {
 				continue
 			}
 			loss := rules.ReleaseLoss{CRD: doc.Name, How: rules.LeftUnrenderedTemplates, Old: m.locateCRD(doc.Name)}

@@ -40,7 +40,7 @@ func (u *upgrade) checkRelease(outcome helm.Outcome) {
 		return
 	case !after.Renders() && before.Renders() && !after.Incomplete:
 		// Some charts only mention the kind.
-		if len(before.CRDs) > 0 || slices.ContainsFunc(u.old.members, (*member).hasWholeCRD) {
+		if len(before.CRDs) > 0 || slices.ContainsFunc(slices.Concat(u.new.members, u.old.members), (*member).hasWholeCRD) {
 			u.add(nil, rules.ChartBroken(u.locateFailure(after.Failure), after.Failure))
 		}
 		return

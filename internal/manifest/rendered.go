@@ -17,7 +17,17 @@ func (f *File) WithRendering(data []byte, rendered []string) *File {
 	replaced := map[*Document]bool{}
 	wasUnseen := len(f.Documents) == 0
 	for _, document := range rendered {
-		for _, doc := range parseRendered(f.Path, document) {
+		output := parseRendered(f.Path, document)
+		for _, partial := range output.Partials {
+			// The template only looked whole.
+			for _, doc := range f.Documents {
+				replaced[doc] = replaced[doc] || doc.Name == partial.Name
+			}
+			partial.Line = lineOfUnseen(source, partial.Name)
+			partial.Source = source.line(partial.Line)
+			result.Partials = append(result.Partials, partial)
+		}
+		for _, doc := range output.Documents {
 			template := f.templateOf(doc)
 			replaced[template], wasUnseen = true, wasUnseen || template == nil
 			result.Documents = append(result.Documents, doc.placedIn(source, template))
@@ -30,19 +40,19 @@ func (f *File) WithRendering(data []byte, rendered []string) *File {
 	}
 	// What could not be read without values is the CRD that has now been rendered.
 	if !wasUnseen {
-		result.Problems, result.Partials, result.SpecPatches = f.Problems, f.Partials, f.SpecPatches
+		result.Problems, result.Partials, result.SpecPatches = f.Problems, append(result.Partials, f.Partials...), f.SpecPatches
 	}
 	return result
 }
 
 // parseRendered reads text in which braces are only text.
-func parseRendered(path, text string) []*Document {
+func parseRendered(path, text string) *File {
 	text, _ = decode([]byte(text))
 	var found contents
 	found.add(new(Parser).read(section{text: text}), 0)
 	file := &File{Path: path}
 	file.fill(found, newSourceText(text))
-	return file.Documents
+	return file
 }
 
 // templateOf returns the document from which a CRD was rendered, or nil.
@@ -116,7 +126,7 @@ func (p *placer) place(rendered, template *node, line int) *node {
 		if at := writtenAt(rendered, i, template); at >= 0 {
 			origin, used[at] = template.entries[at], true
 		}
-		e.line, e.column, e.until = origin.line, origin.column, origin.until
+		e.line, e.firstLine, e.column, e.until = origin.line, origin.firstLine, origin.column, origin.until
 		if isTemplated(origin.value) {
 			e.until = 0
 		}

@@ -32,6 +32,8 @@ type Outcome struct {
 	// Unchanged is the old chart upgraded to itself, which tells what is not the change's doing.
 	// It is only rendered if New fails or lacks a CRD that Old manages.
 	Unchanged *Release
+	// Fresh is the new chart installed by itself. It is only rendered if New lacks a CRD that Old rendered.
+	Fresh *Release
 }
 
 // Release is what rendering a chart gave.
@@ -87,6 +89,11 @@ func (r *Release) Find(name string, role Role) *CRD {
 		}
 	}
 	return nil
+}
+
+// HasRendered reports whether the release, which may be nil, has rendered a CRD in either role.
+func (r *Release) HasRendered(name string) bool {
+	return r != nil && (r.Find(name, Managed) != nil || r.Find(name, Hook) != nil)
 }
 
 // Deletes returns the CRDs of the installed release that an upgrade to r deletes.

@@ -114,8 +114,10 @@ func (o object) items() []object {
 	return items
 }
 
+// isCRD is true for a Crossplane XRD too, whose CRDs come and go with it.
 func (o object) isCRD() bool {
-	return o.outline.GetKind() == "CustomResourceDefinition" && strings.HasPrefix(o.outline.GetAPIVersion(), "apiextensions.k8s.io/")
+	kind := o.outline.GroupVersionKind().GroupKind().String()
+	return kind == "CustomResourceDefinition.apiextensions.k8s.io" || kind == "CompositeResourceDefinition.apiextensions.crossplane.io"
 }
 
 // isInstalled is false for a hook that only a test, a rollback or an uninstallation runs.

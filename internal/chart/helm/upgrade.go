@@ -67,7 +67,12 @@ func (r *renderer) upgrade(u Upgrade) Outcome {
 			old.SecretSize = old.secretSize()
 		}
 	}
-	return Outcome{Old: old.Release, New: upgraded.Release, Unchanged: unchanged.Release}
+	outcome := Outcome{Old: old.Release, New: upgraded.Release, Unchanged: unchanged.Release}
+	isMissing := func(crd CRD) bool { return crd.Role != Unrendered && !upgraded.HasRendered(crd.Name) }
+	if old.Renders() && upgraded.Renders() && slices.ContainsFunc(old.CRDs, isMissing) {
+		outcome.Fresh = r.render(after, version, nil).Release
+	}
+	return outcome
 }
 
 // render upgrades a release that has the installed objects, or makes a new one if they are nil.
