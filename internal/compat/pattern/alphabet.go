@@ -38,9 +38,22 @@ const (
 )
 
 // alphabet divides the runes into classes, the most readable first.
-func alphabet(programs []*syntax.Prog) (classes []class) {
-	tests := runeTests(programs)
+func alphabet(programs []*syntax.Prog, constraints []Constraint) (classes []class) {
+	tests, changesCase := runeTests(programs), false
+	for _, constraint := range constraints {
+		for _, step := range constraint.View {
+			tests = append(tests, &syntax.Inst{Op: syntax.InstRune1, Rune: []rune{max(step.counted, 0)}})
+			changesCase = changesCase || step.toCase != 0
+		}
+	}
 	cuts := cutPoints(tests)
+	if changesCase {
+		for _, cut := range cuts {
+			cuts = append(cuts, lower.of(cut), upper.of(cut))
+		}
+		slices.Sort(cuts)
+		cuts = slices.Compact(cuts)
+	}
 	for group, spans := range groups {
 		bySignature := map[string]int{}
 		for _, whole := range spans {
@@ -50,6 +63,9 @@ func alphabet(programs []*syntax.Prog) (classes []class) {
 					last = min(last, cuts[next]-1)
 				}
 				key := signature(tests, first)
+				if changesCase {
+					key += signature(tests, lower.of(first)) + signature(tests, upper.of(first))
+				}
 				if _, known := bySignature[key]; !known {
 					bySignature[key] = len(classes)
 					classes = append(classes, class{group: group})

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
-	"strconv"
 )
 
 // The budgets count work, not time, so that results repeat.
@@ -16,9 +15,10 @@ const (
 	maxWork   = 20_000_000
 )
 
-// Constraint says that a string matches Pattern or, with Negated, that it does not.
+// Constraint says that a view of a string matches Pattern or, with Negated, that it does not.
 type Constraint struct {
 	Pattern string
+	View    View
 	Negated bool
 }
 
@@ -60,15 +60,17 @@ func compile(pattern string) (*syntax.Prog, error) {
 
 // progress is how far one program has come in a string.
 type progress struct {
-	matched bool
-	threads []uint32
+	// settled says that the rest of the string cannot change whether it matched.
+	matched, settled bool
+	threads          []uint32
+	// previous is the last rune of the view, as far as anchors care about it.
+	previous rune
+	// counts is the state of the view.
+	counts []int
 }
 
-// state is the progress of all programs, with the last rune as far as anchors care about it.
-type state struct {
-	programs []progress
-	previous rune
-}
+// state is the progress of all programs.
+type state []progress
 
 type automatonBuilder struct {
 	constraints []Constraint
@@ -77,12 +79,20 @@ type automatonBuilder struct {
 	known       map[string]int32
 	work        int
 	language    Language
+	// visited marks the instructions that the current call of advance has seen, with the number of that call.
+	visited []int
+	calls   int
 }
 
 func (b *automatonBuilder) build() *Language {
 	language := &b.language
-	language.classes = alphabet(b.programs)
-	b.intern(state{programs: make([]progress, len(b.programs)), previous: -1})
+	language.classes = alphabet(b.programs, b.constraints)
+	start := make(state, len(b.programs))
+	for i, program := range b.programs {
+		start[i] = progress{previous: -1, counts: make([]int, len(b.constraints[i].View))}
+		b.visited = append(b.visited, make([]int, max(0, len(program.Inst)-len(b.visited)))...)
+	}
+	b.intern(start)
 	for i := 0; i < len(b.states); i++ {
 		row := make([]int32, len(language.classes))
 		for c, class := range language.classes {
@@ -96,7 +106,7 @@ func (b *automatonBuilder) build() *Language {
 
 func (b *automatonBuilder) accepts(at state) bool {
 	for i, constraint := range b.constraints {
-		if b.advance(i, at, -1).matched == constraint.Negated {
+		if b.advance(i, at[i], -1).matched == constraint.Negated {
 			return false
 		}
 	}
@@ -108,16 +118,32 @@ func (b *automatonBuilder) step(from state, r rune) int32 {
 		b.language.partial = true
 		return dead
 	}
-	to := state{programs: make([]progress, len(b.programs)), previous: anchorContext(r)}
+	to := make(state, len(b.programs))
 	for i, constraint := range b.constraints {
-		now := b.advance(i, from, r)
-		cannotMatch := !now.matched && len(now.threads) == 0 && b.programs[i].StartCond()&syntax.EmptyBeginText != 0
-		if now.matched && constraint.Negated || cannotMatch && !constraint.Negated {
+		if to[i] = b.consume(i, from[i], r); to[i].settled && to[i].matched == constraint.Negated {
 			return dead
 		}
-		to.programs[i] = now
 	}
 	return b.intern(to)
+}
+
+// consume passes the next rune of the string through a constraint's view to its program.
+func (b *automatonBuilder) consume(index int, at progress, r rune) progress {
+	if at.settled {
+		return at
+	}
+	view, counts := b.constraints[index].View, slices.Clone(at.counts)
+	if r = view.feed(counts, r); r >= 0 {
+		at = b.advance(index, at, r)
+		if at.matched || len(at.threads) == 0 && b.programs[index].StartCond()&syntax.EmptyBeginText != 0 {
+			return progress{matched: at.matched, settled: true}
+		}
+	}
+	if view.ended(counts) {
+		return progress{matched: b.advance(index, at, -1).matched, settled: true}
+	}
+	at.counts = counts
+	return at
 }
 
 // anchorContext keeps only what anchors can see of a rune, so that more states coincide.
@@ -132,22 +158,23 @@ func anchorContext(r rune) rune {
 }
 
 // advance runs one program over the next rune, which is -1 at the end of the string.
-func (b *automatonBuilder) advance(index int, from state, r rune) (to progress) {
-	if from.programs[index].matched {
-		return progress{matched: true}
+func (b *automatonBuilder) advance(index int, from progress, r rune) (to progress) {
+	if from.settled {
+		return from
 	}
+	to.previous = anchorContext(r)
 	program := b.programs[index]
 	holding := syntax.EmptyOpContext(from.previous, r)
 	// A match may start anywhere.
-	pending := append(slices.Clone(from.programs[index].threads), uint32(program.Start))
-	seen := map[uint32]bool{}
+	pending := append(slices.Clone(from.threads), uint32(program.Start))
+	b.calls++
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if seen[pc] {
+		if b.visited[pc] == b.calls {
 			continue
 		}
-		seen[pc] = true
+		b.visited[pc] = b.calls
 		b.work++
 		switch inst := &program.Inst[pc]; {
 		case inst.Op == syntax.InstMatch:
@@ -167,9 +194,16 @@ func (b *automatonBuilder) advance(index int, from state, r rune) (to progress) 
 }
 
 func (b *automatonBuilder) intern(s state) int32 {
-	key := []byte{byte(s.previous)}
-	for _, program := range s.programs {
-		key = strconv.AppendBool(key, program.matched)
+	var key []byte
+	for _, program := range s {
+		if program.settled {
+			key = append(key, 0)
+			continue
+		}
+		key = append(key, byte(program.previous))
+		for _, count := range program.counts {
+			key = binary.AppendUvarint(key, uint64(count))
+		}
 		key = binary.AppendUvarint(key, uint64(len(program.threads)))
 		for _, pc := range program.threads {
 			key = binary.AppendUvarint(key, uint64(pc))

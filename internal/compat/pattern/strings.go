@@ -1,6 +1,9 @@
 package pattern
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Strings returns up to limit strings with least to most runes, short and
 // readable ones first. complete says that the language has no others in that range.
@@ -112,4 +115,17 @@ func (l *lengths) follow(state int32, class, remaining int) (int32, bool) {
 	target := l.language.next[state][class]
 	row, _ := l.row(remaining - 1)
 	return target, target != dead && row[target] == 1
+}
+
+// Longest returns the length of the longest string, if there is one and it is known.
+func (l *Language) Longest() (longest int, ok bool) {
+	_, all := l.tables()
+	for length := range all.between(0, math.MaxInt-1) {
+		// A string with more runes than there are states passes through a loop.
+		if length < 0 || length > len(l.next) {
+			return 0, false
+		}
+		longest = length
+	}
+	return longest, !l.partial
 }
