@@ -85,10 +85,10 @@
   before: {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
   after: {type: object, additionalProperties: {type: string}, maxProperties: 1, x-kubernetes-validations: [{rule: "self.all(k, k in ['cpu', 'memory'])"}]}
   want: [bound-tightened .spec rejected]
-- name: more allowed keys than the search counts
+- name: room for all the keys that a rule allows
   before: {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['a', 'b', 'c', 'd', 'e', 'f'])"}]}
   after: {type: object, additionalProperties: {type: string}, maxProperties: 6, x-kubernetes-validations: [{rule: "self.all(k, k in ['a', 'b', 'c', 'd', 'e', 'f'])"}]}
-  want: [change-undecided .spec undecided]
+  want: []
 - name: a default that a rule relied on is removed
   before: {type: object, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}
   after: {type: object, properties: {a: {type: integer}}, x-kubernetes-validations: [{rule: "self.a > 0"}]}

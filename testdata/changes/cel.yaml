@@ -737,7 +737,7 @@
 - name: a sum within the bounds of its parts
   before: &bounded {type: object, required: [a, b], properties: {a: {type: integer, minimum: 0, maximum: 1000}, b: {type: integer, minimum: 0, maximum: 1000}}}
   after: {<<: *bounded, x-kubernetes-validations: [{rule: self.a + self.b <= 2000}]}
-  want: [change-undecided .spec undecided]
+  want: []
 - name: a sum just short of the bounds of its parts
   before: *bounded
   after: {<<: *bounded, x-kubernetes-validations: [{rule: self.a + self.b < 2000}]}

@@ -20,22 +20,26 @@ func isComparison(operator string) bool {
 
 // comparison reduces the six comparisons to == and <, so that equivalent spellings give the same formula.
 func (s scope) comparison(e ast.Expr) truth {
+	if result, ok := s.comparisonOfEntry(e); ok {
+		return result
+	}
 	operator, args := callOf(e)
 	left, right := args[0], args[1]
 	if operator == operators.Greater || operator == operators.LessEquals {
 		left, right = right, left
 	}
-	basic, relate := operators.Less, s.less
+	basic, relation := operators.Less, s.less
 	if operator == operators.Equals || operator == operators.NotEquals {
-		basic, relate = operators.Equals, s.equal
+		basic, relation = operators.Equals, s.equal
 	}
 
 	result, ok := s.typeTest(left, right)
 	if !ok {
-		rights := s.operand(right)
-		result, ok = s.operand(left).test(func(a term) (truth, bool) {
-			return rights.test(func(b term) (truth, bool) { return relate(a, b) })
-		})
+		result, ok = s.relate(s.valueOf(left), s.valueOf(right), relation)
+	}
+	if !ok {
+		// A count that is too large to spell out, or a view, can still be compared as a computed value.
+		result, ok = s.relate(s.plainOrComputed(left), s.plainOrComputed(right), relation)
 	}
 	if !ok {
 		result = s.compute(build.NewCall(e.ID(), basic, left, right)).asTruth()
@@ -46,15 +50,23 @@ func (s scope) comparison(e ast.Expr) truth {
 	return result
 }
 
-// operand is valueOf, with durations and times as the numbers that they compare like.
-func (s scope) operand(e ast.Expr) cases {
+func (s scope) plainOrComputed(e ast.Expr) cases {
 	value := s.valueOf(e)
 	for _, one := range value {
-		if at, ok := one.term.(slotRef); ok && Type(at.node) != "" {
+		switch one.term.(type) {
+		case count, text:
 			return s.compute(e).given(value.defined())
 		}
 	}
 	return value
+}
+
+// relate applies a relation to each pair of cases, with durations and times as the numbers that they compare like.
+func (s scope) relate(left, right cases, relation func(a, b term) (truth, bool)) (truth, bool) {
+	right = right.measured()
+	return left.measured().test(func(a term) (truth, bool) {
+		return right.test(func(b term) (truth, bool) { return relation(a, b) })
+	})
 }
 
 // typeTest translates type(x) == int and type(x) == string, which tell the forms of an int-or-string apart.
@@ -84,145 +96,134 @@ func slotOf(t term) (*solver.Slot, bool) {
 	return nil, false
 }
 
-func (s scope) equal(a, b term) (truth, bool) {
-	if _, ok := a.(constant); ok {
-		a, b = b, a
-	}
-	if known, ok := b.(constant); ok {
-		return s.equalsConstant(a, known.value)
-	}
-	if items, ok := b.(list); ok && len(items) == 0 {
-		at, ok := a.(slotRef)
-		if !ok {
-			return truth{}, false
-		}
-		return decided(at.slot.SizeAtMost(schema.Array, 0)), true
-	}
-	// Only the interpreter knows how computed values of unknown type compare.
-	left, leftOK := a.(slotRef)
-	right, rightOK := b.(slotRef)
-	if !leftOK || !rightOK || Type(left.node)+Type(right.node) != "" {
-		return truth{}, false
-	}
-	return decided(s.sameValue(left, right)), true
-}
-
-func (s scope) equalsConstant(t term, value any) (truth, bool) {
-	switch t := t.(type) {
-	case constant:
-		return decided(solver.Truth(solver.SameValue(t.value, value))), true
-	case count:
-		wanted, ok := value.(int64)
-		if !ok || !t.canCountTo(wanted+1) {
-			return truth{}, false
-		}
-		return decided(solver.And(t.atLeast(int(wanted)), solver.Not(t.atLeast(int(wanted)+1)))), true
-	}
-	slot, ok := slotOf(t)
-	if !ok {
-		return truth{}, false
-	}
-	return decided(slot.Among(value)), true
+func isNumber(t term) bool {
+	_, ok := t.(number)
+	return ok
 }
 
 func (s scope) less(a, b term) (truth, bool) {
-	if limit, ok := b.(constant); ok {
-		if result, ok := below(a, limit.value, true); ok {
-			return result, true
+	if counted, ok := a.(count); ok {
+		result, ok := countBeyond(counted, b, false)
+		if !ok {
+			return truth{}, false
 		}
+		return decided(solver.Not(result)), true
 	}
-	if limit, ok := a.(constant); ok {
-		if result, ok := below(b, limit.value, false); ok {
-			return result.not(), true
+	if counted, ok := b.(count); ok {
+		result, ok := countBeyond(counted, a, true)
+		if !ok {
+			return truth{}, false
 		}
+		return decided(result), true
 	}
 	left, leftOK := s.orderedSlot(a)
 	right, rightOK := s.orderedSlot(b)
-	if !leftOK || !rightOK {
+	if leftOK && rightOK {
+		both := func(kinds schema.Kinds) solver.Formula { return solver.And(left.Is(kinds), right.Is(kinds)) }
+		return decidedIf(solver.Or(both(schema.Number), both(schema.String), both(schema.Bool)), solver.Less(left, right)), true
+	}
+	x, y, when, ok := comparableNumbers(a, b)
+	if !ok {
 		return truth{}, false
 	}
-	both := func(kinds schema.Kinds) solver.Formula { return solver.And(left.Is(kinds), right.Is(kinds)) }
-	return decidedIf(solver.Or(both(schema.Number), both(schema.String), both(schema.Bool)), solver.Less(left, right)), true
+	return decidedIf(when, x.Below(y.Linear, true)), true
 }
 
+// orderedSlot has no slot for a constant number, which is better stated as a bound.
 func (s scope) orderedSlot(t term) (*solver.Slot, bool) {
-	if known, ok := t.(constant); ok {
+	if known, ok := t.(constant); ok && !schema.KindOf(known.value).Has(schema.Number) {
 		return s.search.Constant(known.value), true
 	}
 	return slotOf(t)
 }
 
-// below translates t < limit, or t <= limit, for a number limit.
-func below(t term, limit any, exclusive bool) (truth, bool) {
-	if !schema.KindOf(limit).Has(schema.Number) {
-		return truth{}, false
-	}
-	if counted, ok := t.(count); ok {
-		first, isInteger := limit.(int64)
-		if !exclusive {
-			first++
+// countBeyond is count.reaches for a limit that has to be a constant number.
+func countBeyond(counted count, limit term, exclusive bool) (solver.Formula, bool) {
+	if n, _, ok := asNumber(limit); ok {
+		if value, ok := n.Constant(); ok {
+			return counted.reaches(value, exclusive)
 		}
-		if !isInteger || !counted.canCountTo(first) {
-			return truth{}, false
-		}
-		return decided(solver.Not(counted.atLeast(int(first)))), true
 	}
-	slot, ok := slotOf(t)
-	if !ok {
-		return truth{}, false
-	}
-	return truth{slot.AtMost(solver.Rational(limit), exclusive), slot.AtLeast(solver.Rational(limit), !exclusive)}, true
+	return nil, false
 }
 
 // membership translates `wanted in collection`.
 func (s scope) membership(wanted, collection ast.Expr) (truth, bool) {
-	collections := s.valueOf(collection)
-	return s.valueOf(wanted).test(func(needle term) (truth, bool) {
+	if collection.Kind() == ast.ListKind && collection.AsList().Size() == 0 {
+		// The interpreter does not evaluate wanted for this, so it cannot fail.
+		return decided(solver.False), true
+	}
+	collections := s.valueOf(collection).nonNull()
+	within := func(needle term) (truth, bool) {
 		return collections.test(func(haystack term) (truth, bool) {
 			switch haystack := haystack.(type) {
 			case list:
 				return s.inList(needle, haystack)
+			case table:
+				return s.inList(needle, haystack.keyList())
 			case slotRef:
 				return s.inSlot(needle, haystack)
 			}
 			return truth{}, false
 		})
-	})
+	}
+	if result, ok := s.valueOf(wanted).measured().test(within); ok {
+		return result, true
+	}
+	return s.plainOrComputed(wanted).measured().test(within)
 }
 
 func (s scope) inList(needle term, items list) (truth, bool) {
 	var constants []any
-	result := decided(solver.False)
 	for _, item := range items {
-		same, ok := item.test(func(t term) (truth, bool) { return s.equal(needle, t) })
-		if !ok {
-			return truth{}, false
-		}
-		result = result.or(same)
 		if known, ok := only[constant](item); ok {
 			constants = append(constants, known.value)
 		}
 	}
-	if slot, ok := slotOf(needle); ok && len(constants) == len(items) {
-		return decided(slot.Among(constants...)), true
+	if among, ok := amongConstants(needle, constants...); ok && len(constants) == len(items) {
+		return decided(among), true
+	}
+	result := decided(solver.False)
+	for _, item := range items {
+		same, ok := s.relate(always(needle), item, s.equal)
+		if !ok {
+			return truth{}, false
+		}
+		result = result.or(same)
 	}
 	return result, true
 }
 
+func amongConstants(t term, values ...any) (solver.Formula, bool) {
+	if own, ok := t.(text); ok {
+		return own.among(values...), true
+	}
+	if slot, ok := slotOf(t); ok {
+		return slot.Among(values...), true
+	}
+	return nil, false
+}
+
 func (s scope) inSlot(needle term, collection slotRef) (truth, bool) {
-	known, isConstant := needle.(constant)
-	if isConstant && collection.isMap() {
+	if known, ok := needle.(constant); ok && collection.isMap() {
 		_, there, ok := collection.lookUp(known)
 		if !ok {
 			return truth{}, false
 		}
 		return decided(there), true
 	}
-	at, isSlot := needle.(slotRef)
-	translatable := (isConstant || isSlot && Type(at.node) == "") &&
-		(collection.isMap() || collection.isList() && Type(collection.node.Items) == "")
+	if !collection.isMap() && !collection.isList() {
+		return truth{}, false
+	}
+	equals := func(element *solver.Slot) (truth, bool) {
+		return s.relate(always(collection.iterated(element)), always(needle), s.equal)
+	}
+	// Whether there is a translation depends only on the types, so any slot can stand in for an element.
+	if _, ok := equals(s.search.Constant(nil)); !ok {
+		return truth{}, false
+	}
 	return decided(solver.Some(collection.slot, func(element *solver.Slot) solver.Formula {
-		same, _ := s.equal(needle, collection.iterated(element))
+		same, _ := equals(element)
 		return same.yes
-	})), translatable
+	})), true
 }

@@ -3,7 +3,6 @@ package celexpr
 import (
 	"math"
 	"math/big"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/google/cel-go/common/ast"
@@ -20,73 +19,109 @@ const maxWays = 5000
 type count struct {
 	atLeast func(n int) solver.Formula
 	// canCountTo reports whether atLeast(n) has a workable size.
-	canCountTo func(n int64) bool
+	canCountTo func(n int) bool
 }
 
 func (count) isTerm() {}
+
+// reaches returns when the count is limit or more, or with exclusive when it is more.
+func (c count) reaches(limit *big.Rat, exclusive bool) (solver.Formula, bool) {
+	first := roundUp(limit)
+	if exclusive && limit.IsInt() {
+		first.Add(first, big.NewInt(1))
+	}
+	switch {
+	case first.Sign() <= 0:
+		return solver.True, true
+	case first.Cmp(big.NewInt(math.MaxInt32)) >= 0:
+		// No request holds that many of anything.
+		return solver.False, true
+	case !c.canCountTo(int(first.Int64())):
+		return nil, false
+	}
+	return c.atLeast(int(first.Int64())), true
+}
 
 // countOf counts the conditions that hold.
 func countOf(conditions []solver.Formula) count {
 	return count{
 		atLeast: func(n int) solver.Formula { return solver.AtLeast(n, conditions...) },
-		canCountTo: func(n int64) bool {
-			return n <= 0 || n > int64(len(conditions)) || new(big.Int).Binomial(int64(len(conditions)), n).Cmp(big.NewInt(maxWays)) <= 0
+		canCountTo: func(n int) bool {
+			return n > len(conditions) || new(big.Int).Binomial(int64(len(conditions)), int64(n)).Cmp(big.NewInt(maxWays)) <= 0
 		},
 	}
 }
 
-// sizeOf translates the size of a value, or of what a filter leaves of it.
+// conditionTally recognises sums such as (has(self.a) ? 1 : 0) + (has(self.b) ? 1 : 0), which count conditions.
+type conditionTally struct {
+	conditions, defined []solver.Formula
+	failed              bool
+}
+
+func (t *conditionTally) add(value cases, operator string) {
+	counted := solver.False
+	for _, one := range value {
+		known, _ := one.term.(constant)
+		if known.value == int64(1) {
+			counted = solver.Or(counted, one.when)
+		}
+		t.failed = t.failed || operator != operators.Add || known.value != int64(1) && known.value != int64(0)
+	}
+	t.conditions, t.defined = append(t.conditions, counted), append(t.defined, value.defined())
+}
+
+// sizeOf translates the size of a value, of what a filter leaves of it, or of a concatenation.
 func (s scope) sizeOf(e ast.Expr) (cases, bool) {
-	if name, args := callOf(e); name == operators.Filter {
-		return s.valueOf(args[0]).then(func(receiver term) (cases, bool) {
+	switch name, args := callOf(e); name {
+	case operators.Filter:
+		return s.valueOf(args[0]).nonNull().then(func(receiver term) (cases, bool) {
 			over, ok := s.loopOver(receiver, args[1:])
 			if !ok {
 				return nil, false
 			}
 			return cases{{over.every(truth.defined), over.matching}}, true
 		})
+	case operators.Add:
+		return s.sizeOfConcatenation(e)
 	}
-	return s.valueOf(e).then(func(t term) (cases, bool) {
-		switch t := t.(type) {
-		case list:
-			return always(constant{int64(len(t))}), true
-		case constant:
-			text, ok := t.value.(string)
-			return always(constant{int64(utf8.RuneCountInString(text))}), ok
-		case slotRef:
-			const sized = schema.String | schema.Container
-			return cases{{t.slot.Is(sized), count{
-				atLeast:    func(n int) solver.Formula { return t.slot.SizeAtLeast(sized, n) },
-				canCountTo: func(n int64) bool { return n < math.MaxInt32 },
-			}}}, Type(t.node) == ""
-		}
-		return nil, false
-	})
+	return s.valueOf(e).then(sizeOfTerm)
 }
 
-// sumOf translates sums such as (has(self.a) ? 1 : 0) + (has(self.b) ? 1 : 0), which count conditions.
-func (s scope) sumOf(e ast.Expr) (cases, bool) {
-	var conditions []solver.Formula
-	allDefined := solver.True
-	for _, summand := range summands(e) {
-		value := s.valueOf(summand)
-		counted := solver.False
-		for _, one := range value {
-			known, _ := one.term.(constant)
-			if known.value == int64(1) {
-				counted = solver.Or(counted, one.when)
-			} else if known.value != int64(0) {
+func sizeOfTerm(t term) (cases, bool) {
+	switch t := t.(type) {
+	case list:
+		return always(constant{int64(len(t))}), true
+	case table:
+		return always(constant{int64(len(t.keys))}), true
+	case text:
+		return always(t.length()), true
+	case pieces:
+		return always(t.count()), true
+	case constant:
+		word, ok := t.value.(string)
+		return always(constant{int64(utf8.RuneCountInString(word))}), ok
+	case slotRef:
+		return cases{{t.slot.Is(solver.Sized), number{t.slot.Size(), integerUnits}}}, Type(t.node) == ""
+	}
+	return nil, false
+}
+
+// sizeOfConcatenation leaves out sets and lists with keys, which + merges, and values that may have several types.
+func (s scope) sizeOfConcatenation(e ast.Expr) (cases, bool) {
+	total := always(constant{int64(0)})
+	for _, part := range summands(e) {
+		size, ok := s.valueOf(part.expr).then(func(t term) (cases, bool) {
+			if at, ok := t.(slotRef); ok && (at.node.ListType() != "atomic" || !at.isList() && at.node.Kinds&^schema.Null != schema.String) {
 				return nil, false
 			}
+			return sizeOfTerm(t)
+		})
+		if ok {
+			total, ok = combine(operators.Add, total, size)
 		}
-		conditions, allDefined = append(conditions, counted), solver.And(allDefined, value.defined())
+		if !ok {
+			return nil, false
+		}
 	}
-	return cases{{allDefined, countOf(conditions)}}, true
-}
-
-func summands(e ast.Expr) []ast.Expr {
-	if name, args := callOf(e); name == operators.Add {
-		return slices.Concat(summands(args[0]), summands(args[1]))
-	}
-	return []ast.Expr{e}
+	return total, true
 }

@@ -2,6 +2,7 @@ package celexpr
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/google/cel-go/common/ast"
 
@@ -24,6 +25,11 @@ var numberForms = []string{"%d", "%ds", "%d%%", "10.0.0.0/%d", "2001:db8::/%d", 
 func hintsOf(rule ast.Expr) *solver.Hints {
 	var hints solver.Hints
 	ast.PreOrderVisit(rule, ast.NewExprVisitor(func(e ast.Expr) {
+		if name, args := callOf(e); len(args) > 1 && slices.Contains([]string{"matches", "find", "findAll"}, name) {
+			if pattern, ok := stringLiteral(args[1]); ok {
+				hints.Patterns = append(hints.Patterns, pattern)
+			}
+		}
 		if e.Kind() != ast.LiteralKind {
 			return
 		}

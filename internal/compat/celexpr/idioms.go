@@ -3,7 +3,6 @@ package celexpr
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
@@ -26,10 +25,10 @@ func (s scope) idiom(e ast.Expr) (truth, bool) {
 		return truth{}, false
 	case name == operators.In && isProjection(args[1]):
 		return s.quantify(operators.Exists, args[1], operators.Equals, args[0]).given(s.valueOf(args[0]).defined()), true
-	case name == "isLessThan" && slices.ContainsFunc(args, isQuantity):
-		return s.comparison(build.NewCall(e.ID(), operators.Less, args...)), true
-	case name == "isGreaterThan" && slices.ContainsFunc(args, isQuantity):
-		return s.comparison(build.NewCall(e.ID(), operators.Greater, args...)), true
+	case name == "isLessThan":
+		return s.relate(s.valueOf(args[0]), s.valueOf(args[1]), s.less)
+	case name == "isGreaterThan":
+		return s.relate(s.valueOf(args[1]), s.valueOf(args[0]), s.less)
 	case isComparison(name):
 		return s.comparisonIdiom(e)
 	}
@@ -42,8 +41,6 @@ func (s scope) comparisonIdiom(e ast.Expr) (result truth, ok bool) {
 		function, args := callOf(sides[order[0]])
 		other := sides[order[1]]
 		switch {
-		case function == "compareTo" && len(args) == 2 && slices.ContainsFunc(args, isQuantity) && isZero(other):
-			return s.comparison(build.NewCall(e.ID(), operator, args[order[0]], args[order[1]])), true
 		case operator != operators.Equals && operator != operators.NotEquals:
 		case function == operators.Modulo && isZero(other):
 			result, ok = s.divisibility(args[0], args[1])
@@ -95,7 +92,7 @@ func (s scope) setTest(function string, a, b ast.Expr) (result truth, ok bool) {
 	default:
 		return truth{}, false
 	}
-	return result.given(solver.And(s.valueOf(a).defined(), s.valueOf(b).defined())), true
+	return result.given(solver.And(s.valueOf(a).nonNull().defined(), s.valueOf(b).nonNull().defined())), true
 }
 
 // quantify translates elements.macro(element, element operator operand).
@@ -115,10 +112,4 @@ func isIdent(e ast.Expr, name string) bool {
 
 func isZero(e ast.Expr) bool {
 	return e.Kind() == ast.LiteralKind && e.AsLiteral().Value() == int64(0)
-}
-
-// isQuantity tells a quantity, which compares like a number, from a version, which has the same methods.
-func isQuantity(e ast.Expr) bool {
-	name, _ := callOf(e)
-	return name == "quantity"
 }

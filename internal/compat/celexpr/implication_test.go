@@ -16,6 +16,7 @@ import (
 
 // ruled is a schema with one rule, for the solver and for Kubernetes' validator.
 type ruled struct {
+	source    string
 	node      *schema.Node
 	validator *cel.Validator
 }
@@ -23,10 +24,12 @@ type ruled struct {
 func withRule(t *testing.T, text, rule string) ruled {
 	t.Helper()
 	props := crdtest.Props(t, text)
-	props.XValidations = apiextensions.ValidationRules{{Rule: rule}}
+	if rule != "" {
+		props.XValidations = apiextensions.ValidationRules{{Rule: rule}}
+	}
 	root := &apiextensions.JSONSchemaProps{Type: "object", Properties: map[string]apiextensions.JSONSchemaProps{"spec": *props}}
 	node := schema.Root(root, false, apiextensions.CustomResourceSubresources{}).Fields["spec"]
-	return ruled{node, cel.NewValidator(node.Structural(), false, celconfig.PerCallLimit)}
+	return ruled{rule, node, cel.NewValidator(node.Structural(), false, celconfig.PerCallLimit)}
 }
 
 func (r ruled) accepts(t *testing.T, value, prior any) bool {
@@ -47,7 +50,7 @@ func counterexample(t *testing.T, before, after ruled) (outcome solver.Outcome, 
 		example = string(text)
 		return before.accepts(t, value, prior) && !after.accepts(t, value, prior)
 	})
-	return outcome, example
+	return outcome, example + " " + search.Doubt().String()
 }
 
 const (
@@ -57,6 +60,8 @@ const (
 	labels   = `{type: object, maxProperties: 16, additionalProperties: ` + text + `}`
 	fields   = `{type: object, properties: {a: ` + integer + `, b: ` + integer + `, s: ` + text + `, t: ` + text + `, l: ` + texts + `, m: ` + labels + `}}`
 	duration = `{type: string, format: duration}`
+	dateTime = `{type: string, format: date-time}`
+	set      = `{type: array, maxItems: 16, x-kubernetes-list-type: set, items: ` + text + `}`
 )
 
 // implication is two rules, of which the second accepts all that the first does.
@@ -112,5 +117,100 @@ func TestCoreLanguage(t *testing.T) {
 		{fields, "has(self.a) ? has(self.b) : true", "!has(self.a) || has(self.b)"},
 		{texts, "sets.contains(['a', 'b'], self)", "self.all(x, x in ['a', 'b'])"},
 		{text, "isURL(self)", "isURL(self) || isURL(self)"},
+	})
+}
+
+func TestKeysOfMaps(t *testing.T) {
+	const notReserved = `self.all(k, !k.replace('x', 'y').endsWith('example.com'))`
+	expectStrict(t, []implication{
+		{labels, notReserved + " && self.all(k, k != 'hostname')", notReserved},
+		{labels, "self.all(k, !format.qualifiedName().validate(k).hasValue())", "self.all(k, size(k) < 400)"},
+		{labels, "self.all(k, k.trim() == k)", "true"},
+		{labels, "self.all(k, 0 < int(k) && int(k) <= 65535)", "self.all(k, k.matches('^[+0-9]+$'))"},
+		{labels, "self == oldSelf", "oldSelf.all(k, k in self && self[k] == oldSelf[k])"},
+	})
+}
+
+func TestPartsOfStrings(t *testing.T) {
+	expectStrict(t, []implication{
+		{text, "self.split(' ').size() == 5", "self.split(' ').size() in [5, 6]"},
+		{text, "self.split('@')[0] in ['a', 'b'] && self.split('@')[1] == 'latest'", "self.contains('@l')"},
+		{text, "size(self.split('/', 2)[1]) <= 10", "size(self.split('/')[1]) <= 10"},
+		{text, "self.startsWith('example.com/')", "self.find('^([^/]+)').endsWith('.com')"},
+		{text, "self.lowerAscii() != 'host'", "self != 'Host'"},
+		{text, "self.substring(2).matches('^[a-z]+$')", "size(self) > 2"},
+		// These have no translation, and need guesses that are built from their constants.
+		{text, "self.split('::').size() == 3", "self.split('::').size() in [3, 4]"},
+		{`{type: string, pattern: "^[a-z0-9]+@.+$"}`, "self.find('[a-z0-9]+') != 'al2'", "true"},
+		{text, "url(self).getHost() == 'example.org' && !self.endsWith('/')", "url(self).getHost() == 'example.org'"},
+		{fields, "self.s == self.t + '.' + self.t && self.a > 1", "self.s == self.t + '.' + self.t && self.a > 0"},
+	})
+}
+
+func TestLibraries(t *testing.T) {
+	const window = `{type: object, properties: {start: ` + dateTime + `, end: ` + dateTime + `}}`
+	expectStrict(t, []implication{
+		{text, "isURL(self) && url(self).getScheme() == 'https' && !self.endsWith('/')", "isURL(self) && url(self).getScheme() == 'https'"},
+		{text, "self.startsWith('https://') && url(self).getHost() != ''", "url(self).getScheme() == 'https'"},
+		{text, "isIP(self)", "size(self) <= 45"},
+		{text, "cidr(self).prefixLength() <= 29", "isCIDR(self)"},
+		{text, "semver(self).compareTo(semver('1.25.0')) >= 0", "semver(self).isGreaterThan(semver('1.20.0'))"},
+		{text, "semver(self).compareTo(semver('1.2.4')) >= 0", "semver(self).isGreaterThan(semver('1.2.3'))"},
+		{text, "quantity(self).isLessThan(quantity('1G'))", "quantity(self).compareTo(quantity('1Gi')) <= 0"},
+		{text, "self.matches('^([0-9]{1,5}(h|m|s|ms)){1,4}$')", "duration(self) >= duration('0s')"},
+		{text, "self.matches('^[1-9][0-9]?[sm]$')", "duration(self) >= duration('1s') && duration(self) < duration('2h')"},
+		{text, "self.matches('^[1-9][0-9]{0,3}$')", "int(self) > 0 && int(self) <= 65535"},
+		{text, "self.matches('^[1-9][0-9]{0,2}Mi$')", "quantity(self).isLessThan(quantity('1Gi'))"},
+		{fields, "duration(self.s) < duration(self.t) && duration(self.t) <= duration('1h')", "duration(self.s) < duration('60m')"},
+		{window, "self.end > self.start && self.end - self.start <= duration('24h')", "self.end > self.start && self.end - self.start <= duration('48h')"},
+		{window, "self.end > self.start", "self.end >= self.start"},
+		{dateTime, "self > timestamp('2030-01-01T00:00:00.000000001Z')", "self > timestamp('2030-01-01T00:00:00Z')"},
+	})
+	expectEquivalent(t, []implication{
+		{text, "quantity(self).isGreaterThan(quantity('0'))", "isQuantity(self) && quantity(self).compareTo(quantity('0m')) == 1"},
+		{text, "ip(self).family() == 4", "isIP(self) && ip(self).family() == 4"},
+		{text, "size(self) < 64 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')", "!format.dns1123Label().validate(self).hasValue()"},
+	})
+}
+
+func TestArithmetic(t *testing.T) {
+	const weights = `{type: array, maxItems: 16, items: {type: object, required: [w], properties: {w: {type: integer, minimum: 0}}}}`
+	expectStrict(t, []implication{
+		{fields, "self.a in [1, 2] && self.b >= 0 && self.b <= 1000", "self.a + self.b <= 1002"},
+		{fields, "self.a + self.b <= 10", "self.b + self.a < 20"},
+		{fields, "self.a >= 0 && 2 * self.a < self.b", "self.a < self.b"},
+		{fields, "size(self.l) == self.a && self.a < 10", "size(self.l) == self.a && size(self.l) < 12"},
+		{fields, "size(self.s) + size(self.t) < 100", "size(self.s + '.' + self.t) <= 110"},
+		{fields, "self.?a.orValue(0) + self.?b.orValue(0) == 100", "has(self.a) || has(self.b)"},
+		{weights, "self.map(b, b.w).sum() == 100", "self.all(b, b.w <= 100)"},
+		{weights, "self.map(b, b.w).sum() == 100 && self.all(b, b.w < 100)", "self.map(b, b.w).sum() == 100"},
+		{`{type: array, maxItems: 4, items: {type: integer, minimum: 0, maximum: 25}}`, "self.sum() < 100", "self.sum() <= 100"},
+		// A bound at the end of int64 must not wrap around.
+		{text, "size(self) < 5", "size(self) <= 9223372036854775807"},
+		{texts, "size(self) < 5", "size(self.filter(x, x == 'a')) <= 9223372036854775807"},
+	})
+	expectEquivalent(t, []implication{
+		{fields, "self.a < self.b", "self.a + 1 <= self.b"},
+		{`{type: integer, minimum: 0, maximum: 100}`, "2 * self < 7", "self <= 3"},
+	})
+}
+
+func TestOptionalsAndEquality(t *testing.T) {
+	const nested = `{type: array, items: {type: array, nullable: true, items: {type: string}}}`
+	expectStrict(t, []implication{
+		{set, "self == oldSelf", "oldSelf.all(x, x in self)"},
+		{texts, "self == oldSelf", "size(self) >= size(oldSelf) && sets.contains(self, oldSelf)"},
+		{text, "self == oldSelf", "oldSelf != 'a' || self.startsWith('a')"},
+		{text, "self == oldSelf && duration(self) > duration('0s')", "duration(self) >= duration(oldSelf)"},
+		{text, "{'a': 1, 'b': 2}[self] > {'a': 1, 'b': 2}[oldSelf]", "self == 'b' || oldSelf == 'b'"},
+		{texts, "self == ['a']", "size(self) == 1"},
+		// A macro on null is an error, and no empty loop.
+		{nested, "self.all(x, x.all(y, true))", "true"},
+	})
+	expectEquivalent(t, []implication{
+		{fields, "!has(self.m) || !('owner' in self.m)", "!('owner' in self.?m.orValue({}))"},
+		{fields, "!has(self.l) || size(self.l) == 0", "self.?l.orValue([]) == []"},
+		{fields, "self.?s == oldSelf.?s", "has(self.s) == has(oldSelf.s) && (!has(self.s) || self.s == oldSelf.s)"},
+		{fields, "self.?s.or(self.?t) == optional.of('a')", "has(self.s) ? self.s == 'a' : has(self.t) && self.t == 'a'"},
 	})
 }

@@ -45,6 +45,8 @@ func loopOverElements(receiver term, outcome func(element cases) truth) (loop, b
 	case slotRef:
 		over := loopOverSlot(receiver.slot, func(element *solver.Slot) truth { return outcome(always(receiver.iterated(element))) })
 		return over, receiver.isList() || receiver.isMap()
+	case table:
+		return loopOverElements(receiver.keyList(), outcome)
 	case projection:
 		return loopOverElements(receiver.source, func(element cases) truth { return outcome(receiver.field(element)) })
 	}
@@ -74,7 +76,7 @@ func isProjection(e ast.Expr) bool {
 // project fails, as map does, if any element lacks the field.
 func (s scope) project(source ast.Expr, variable string, image ast.Expr) (cases, bool) {
 	field := func(element cases) cases { return s.with(variable, element).valueOf(image) }
-	return s.valueOf(source).then(func(t term) (cases, bool) {
+	return s.valueOf(source).nonNull().then(func(t term) (cases, bool) {
 		over, ok := loopOverElements(t, func(element cases) truth { return decided(field(element).defined()) })
 		if !ok {
 			return nil, false
@@ -105,7 +107,7 @@ func loopOverSlot(container *solver.Slot, outcome func(*solver.Slot) truth) loop
 			atLeast: func(n int) solver.Formula {
 				return solver.SomeDistinct(n, container, func(element *solver.Slot) solver.Formula { return outcome(element).yes })
 			},
-			canCountTo: func(n int64) bool { return n <= solver.MaxElements },
+			canCountTo: func(n int) bool { return n <= solver.MaxElements },
 		},
 	}
 }
@@ -113,7 +115,7 @@ func loopOverSlot(container *solver.Slot, outcome func(*solver.Slot) truth) loop
 // macro translates all, exists and exists_one. The first two forgive an error
 // on one element when another settles the answer, and the last does not.
 func (s scope) macro(name string, args []ast.Expr) (truth, bool) {
-	return s.valueOf(args[0]).test(func(receiver term) (truth, bool) {
+	return s.valueOf(args[0]).nonNull().test(func(receiver term) (truth, bool) {
 		over, ok := s.loopOver(receiver, args[1:])
 		if !ok {
 			return truth{}, false

@@ -10,6 +10,7 @@ import (
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // opaqueExpr collects the inputs of an expression that has no translation.
@@ -21,6 +22,8 @@ type opaqueExpr struct {
 	variables  []string
 	// unbound says that a variable has no single value that the interpreter could be given.
 	unbound bool
+	// readsUnorderedList says that == may not be symmetric, since only its left side decides whether order counts.
+	readsUnorderedList bool
 }
 
 // bindingMacros are those whose arguments after the receiver start with new variables.
@@ -48,7 +51,7 @@ func (o *opaqueExpr) describe(e ast.Expr, local []string) string {
 	case ast.SelectKind:
 		name, _ := apiservercel.Unescape(e.AsSelect().FieldName())
 		o.fields = append(o.fields, name)
-		return o.describe(e.AsSelect().Operand(), local) + "." + name
+		return o.describe(e.AsSelect().Operand(), local) + "." + e.AsSelect().FieldName()
 	case ast.ListKind:
 		return fmt.Sprint(e.AsList().OptionalIndices(), o.describeAll(e.AsList().Elements(), local))
 	case ast.MapKind:
@@ -79,6 +82,12 @@ func (o *opaqueExpr) describeCall(e ast.Expr, local []string) string {
 			return "has(" + text + ")"
 		}
 	}
+	if name == operators.OptSelect {
+		if field, ok := stringLiteral(args[1]); ok {
+			field, _ = apiservercel.Unescape(field)
+			o.fields = append(o.fields, field)
+		}
+	}
 	if len(args) == 0 {
 		return name + "()"
 	}
@@ -90,7 +99,7 @@ func (o *opaqueExpr) describeCall(e ast.Expr, local []string) string {
 		local = append(slices.Clip(local), args[i].AsIdent())
 	}
 	parts = append(parts, o.describeAll(args[1:], local)...)
-	if name == operators.Equals {
+	if name == operators.Equals && !o.readsUnorderedList {
 		slices.Sort(parts)
 	}
 	return name + "(" + strings.Join(parts, ",") + ")"
@@ -120,11 +129,12 @@ func (o *opaqueExpr) describePath(e ast.Expr, local []string, slots *[]*solver.S
 	case slotRef:
 		at = t
 	case optional:
-		at, prefix = t.slotRef, "?"
+		at, prefix = t.slotRef, fmt.Sprintf("?%d#", t.steps)
 	default:
 		return "", false
 	}
 	*slots = append(*slots, at.slot)
+	o.readsUnorderedList = o.readsUnorderedList || at.node.Holds(func(n *schema.Node) bool { return n.ListType() != "atomic" })
 	// A default that stands in for a new field is there only if its parent is.
 	o.derivation.Approximate = o.derivation.Approximate || at.slot.IsConstant()
 	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), signature(at.node)), true

@@ -36,8 +36,8 @@ func (s scope) pathOf(e ast.Expr) (cases, bool) {
 	case name == "value" && len(args) == 1:
 		if start, ok := s.pathOf(args[0]); ok {
 			return start.then(func(t term) (cases, bool) {
-				maybe, ok := t.(optional)
-				return cases{{maybe.filled, maybe.slotRef}}, ok
+				at, ok := t.(optional)
+				return cases{{at.filled, at.slotRef}}, ok
 			})
 		}
 	}
@@ -47,9 +47,9 @@ func (s scope) pathOf(e ast.Expr) (cases, bool) {
 // descend looks a key up. Below an optional, every step is optional.
 func descend(from, key term, optionally bool) (cases, bool) {
 	parent, ok := from.(slotRef)
-	reached := solver.True
-	if maybe, isOptional := from.(optional); isOptional {
-		parent, reached, optionally, ok = maybe.slotRef, maybe.filled, true, true
+	reached, steps := solver.True, 0
+	if above, isOptional := from.(optional); isOptional {
+		parent, reached, steps, optionally, ok = above.slotRef, above.filled, above.steps, true, true
 	}
 	if !ok {
 		return nil, false
@@ -59,7 +59,7 @@ func descend(from, key term, optionally bool) (cases, bool) {
 		return nil, false
 	}
 	if optionally {
-		return always(optional{child, solver.And(reached, there)}), true
+		return always(optional{child, solver.And(reached, there), steps + 1}), true
 	}
 	return cases{{there, child}}, true
 }
@@ -76,6 +76,10 @@ func (p slotRef) lookUp(key term) (child slotRef, there solver.Formula, ok bool)
 				// To CEL, a field of an object that is null is not there.
 				name, _ = apiservercel.Unescape(name)
 				visible = schema.NonNull
+				if p.node.Fields[name] == nil && !p.node.Undeclared {
+					// Only dyn lets a rule name such a key, and CEL does not see it even if it is kept.
+					return slotRef{}, nil, false
+				}
 			}
 			child = slotRef{p.slot.FieldUnder(p.node, name), p.node.Field(name)}
 		}

@@ -77,7 +77,7 @@ func (r *Rule) Holds(slot *solver.Slot, node *schema.Node, optionalOldSelf bool)
 			prior = in.search.Root(schema.Nothing)
 		}
 		if optionalOldSelf {
-			in = in.with(oldSelf, always(optional{slotRef{prior, node}, prior.Is(schema.NonNull)}))
+			in = in.with(oldSelf, always(optional{slotRef: slotRef{prior, node}, filled: prior.Is(schema.NonNull)}))
 		} else {
 			in = in.with(oldSelf, always(slotRef{prior, node}))
 			skipped = solver.Or(skipped, prior.Is(schema.Absent|schema.Null))

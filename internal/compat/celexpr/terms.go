@@ -2,6 +2,7 @@ package celexpr
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
@@ -10,7 +11,7 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// term is what an expression can evaluate to: one of the types below, a count or a projection.
+// term is what an expression can evaluate to: one of the types below, or of those beside their translations.
 type term interface{ isTerm() }
 
 type (
@@ -22,11 +23,17 @@ type (
 		node *schema.Node
 	}
 	// computed is the result of an expression that has no translation.
-	computed struct{ slot *solver.Slot }
-	// optional is CEL's optional, which has the value of a slot when filled holds.
+	computed struct {
+		slot *solver.Slot
+		// isText says that the result is known to be a string.
+		isText bool
+	}
+	// optional is a path with optional steps, which has the value of a slot when filled holds.
 	optional struct {
 		slotRef
 		filled solver.Formula
+		// steps is how many of the last steps of the path are optional.
+		steps int
 	}
 	// list is a list written out in the rule.
 	list []cases
@@ -86,6 +93,26 @@ func only[T term](o cases) (found T, ok bool) {
 	return found, ok
 }
 
+// single returns the term of an expression that has one case, of type T, and when it does not fail.
+func single[T term](o cases) (found T, when solver.Formula, ok bool) {
+	if len(o) != 1 {
+		return found, nil, false
+	}
+	found, ok = o[0].term.(T)
+	return found, o[0].when, ok
+}
+
+// nonNull is for an operand on which null is an error, such as the receiver of a macro.
+func (o cases) nonNull() cases {
+	result, _ := o.then(func(t term) (cases, bool) {
+		if at, ok := t.(slotRef); ok && at.slot.CanBe(schema.Null) {
+			return cases{{at.slot.Is(schema.NonNull), t}}, true
+		}
+		return always(t), true
+	})
+	return result
+}
+
 // scope translates the expressions of a rule where some variables are bound.
 type scope struct {
 	rule      *Rule
@@ -107,7 +134,7 @@ func (s scope) valueOf(e ast.Expr) cases {
 		return value
 	}
 	if known, ok := s.knownTruth(e); ok {
-		return cases{{known.yes, constant{true}}, {known.no, constant{false}}}
+		return known.asCases()
 	}
 	return s.compute(e)
 }
@@ -128,6 +155,10 @@ func (s scope) knownValue(e ast.Expr) (cases, bool) {
 			items, allDefined = append(items, value), solver.And(allDefined, value.defined())
 		}
 		return cases{{allDefined, items}}, len(e.AsList().OptionalIndices()) == 0
+	case ast.MapKind:
+		return s.tableOf(e)
+	case ast.SelectKind:
+		return s.lookUpIn(e.AsSelect().Operand(), always(constant{e.AsSelect().FieldName()}), false)
 	case ast.CallKind:
 		return s.valueOfCall(e)
 	}
@@ -136,38 +167,56 @@ func (s scope) knownValue(e ast.Expr) (cases, bool) {
 
 func (s scope) valueOfCall(e ast.Expr) (cases, bool) {
 	name, args := callOf(e)
-	switch {
-	case name == operators.Conditional:
+	switch name {
+	case operators.Conditional:
 		condition := s.truthOf(args[0])
 		return append(s.valueOf(args[1]).given(condition.yes), s.valueOf(args[2]).given(condition.no)...), true
-	case name == "size" && len(args) == 1:
-		return s.sizeOf(args[0])
-	case name == operators.Add:
+	case operators.Add, operators.Subtract:
 		return s.sumOf(e)
-	case name == "dyn" && len(args) == 1:
-		return s.valueOf(args[0]), true
-	case name == "orValue" && len(args) == 2:
-		return s.valueOr(args[0], args[1])
+	case operators.Multiply:
+		return combine(name, s.valueOf(args[0]), s.valueOf(args[1]))
+	case operators.Index, operators.OptIndex, operators.OptSelect:
+		return s.lookUpIn(args[0], s.valueOf(args[1]), name != operators.Index)
+	}
+	switch {
+	case len(args) == 0:
 	case isProjection(e):
 		return s.project(args[0], args[1].AsIdent(), args[2])
+	case slices.Contains([]string{"of", "none", "value", "or", "orValue", "optMap", "optFlatMap"}, name):
+		return s.optionalFunction(name, args)
+	case slices.Contains([]string{"lowerAscii", "upperAscii", "substring", "split", "find"}, name):
+		return s.textFunction(name, args)
+	case len(args) == 1:
+		return s.valueOfUnary(e, name, args[0])
+	case len(args) == 2 && name == "compareTo":
+		return s.compareTo(s.valueOf(args[0]), s.valueOf(args[1]))
+	case len(args) == 2 && name == "validate":
+		return s.validation(args[0], args[1])
 	}
 	return nil, false
 }
 
-// valueOr translates orValue on an optional, or on what optMap makes of one.
-func (s scope) valueOr(receiver, fallback ast.Expr) (cases, bool) {
-	filled := func(value slotRef) cases { return always(value) }
-	if name, args := callOf(receiver); name == "optMap" && len(args) == 3 && args[1].Kind() == ast.IdentKind {
-		receiver = args[0]
-		filled = func(value slotRef) cases { return s.with(args[1].AsIdent(), always(value)).valueOf(args[2]) }
+func (s scope) valueOfUnary(e ast.Expr, name string, argument ast.Expr) (cases, bool) {
+	switch name {
+	case "size":
+		return s.sizeOf(argument)
+	case "dyn":
+		return s.valueOf(argument), true
+	case "sum":
+		return s.totalOf(e, argument)
+	case "getScheme":
+		return s.schemeOf(argument)
+	case "sign":
+		return s.compareTo(s.valueOf(argument), always(number{solver.Number(whole(0)), quantityUnits}))
+	case "string":
+		value := s.valueOf(argument)
+		at, _, ok := single[slotRef](value)
+		return value, ok && at.node.Kinds == schema.String && Type(at.node) == ""
 	}
-	return s.valueOf(receiver).then(func(t term) (cases, bool) {
-		maybe, ok := t.(optional)
-		if !ok {
-			return nil, false
-		}
-		return append(filled(maybe.slotRef).given(maybe.filled), s.valueOf(fallback).given(solver.Not(maybe.filled))...), true
-	})
+	if parser := stringParsers[name]; parser.unit != nil {
+		return s.parseNumber(parser, argument)
+	}
+	return nil, false
 }
 
 // callOf returns a call's function and arguments, a receiver first. For any other expression the name is empty.

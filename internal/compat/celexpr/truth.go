@@ -1,13 +1,10 @@
 package celexpr
 
 import (
-	"regexp"
-
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
-	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // truth says when a boolean expression is true and when it is false. Where neither holds, it is an error.
@@ -36,6 +33,8 @@ func (t truth) and(other truth) truth {
 func (t truth) or(other truth) truth { return t.not().and(other.not()).not() }
 
 func (t truth) defined() solver.Formula { return solver.Or(t.yes, t.no) }
+
+func (t truth) asCases() cases { return cases{{t.yes, constant{true}}, {t.no, constant{false}}} }
 
 // test applies a boolean function to each term. It fails if that cannot translate one of them.
 func (o cases) test(function func(term) (truth, bool)) (truth, bool) {
@@ -81,6 +80,9 @@ func (s scope) knownTruth(e ast.Expr) (truth, bool) {
 		return known, true
 	}
 	name, args := callOf(e)
+	if len(args) == 0 {
+		return truth{}, false
+	}
 	if isComparison(name) {
 		return s.comparison(e), true
 	}
@@ -104,17 +106,23 @@ func (s scope) knownTruth(e ast.Expr) (truth, bool) {
 	case operators.All, operators.Exists, operators.ExistsOne, "existsOne":
 		return s.macro(name, args)
 	case "hasValue":
-		return s.valueOf(args[0]).test(func(t term) (truth, bool) {
-			maybe, ok := t.(optional)
-			if !ok {
-				return truth{}, false
-			}
-			return decided(maybe.filled), true
-		})
+		return s.valueOf(args[0]).test(isFilled)
 	case "matches", "startsWith", "endsWith", "contains":
 		return s.textTest(name, args)
 	}
+	if syntax := syntaxTests[name]; syntax != nil && len(args) == 1 {
+		value, ok := s.onString(args[0], func(slot *solver.Slot) (cases, bool) { return decided(slot.Conforms(syntax)).asCases(), true })
+		return value.asTruth(), ok
+	}
 	return truth{}, false
+}
+
+func isFilled(t term) (truth, bool) {
+	m, ok := asMaybe(t)
+	if !ok {
+		return truth{}, false
+	}
+	return decided(m.filled), true
 }
 
 func (s scope) presence(args []ast.Expr) (truth, bool) {
@@ -122,41 +130,9 @@ func (s scope) presence(args []ast.Expr) (truth, bool) {
 		return truth{}, false
 	}
 	selection := args[0].AsSelect()
-	return s.valueOf(selection.Operand()).test(func(t term) (truth, bool) {
-		found, ok := descend(t, constant{selection.FieldName()}, true)
-		if !ok {
-			return truth{}, false
-		}
-		return decided(found[0].term.(optional).filled), true
-	})
-}
-
-// textTest turns a string function with a constant argument into a pattern.
-func (s scope) textTest(function string, args []ast.Expr) (truth, bool) {
-	if len(args) != 2 {
+	found, ok := s.lookUpIn(selection.Operand(), always(constant{selection.FieldName()}), true)
+	if !ok {
 		return truth{}, false
 	}
-	argument, _ := only[constant](s.valueOf(args[1]))
-	text, ok := argument.value.(string)
-	expression, err := regexp.Compile(map[string]string{
-		"matches":    text,
-		"startsWith": "^" + regexp.QuoteMeta(text),
-		"endsWith":   regexp.QuoteMeta(text) + "$",
-		"contains":   regexp.QuoteMeta(text),
-	}[function])
-	if !ok || err != nil {
-		return truth{}, false
-	}
-	return s.valueOf(args[0]).test(func(t term) (truth, bool) {
-		if known, ok := t.(constant); ok {
-			subject, isText := known.value.(string)
-			return decided(solver.Truth(expression.MatchString(subject))), isText
-		}
-		// A computed receiver would hide the argument from the solver's guesses, and may be no string.
-		subject, ok := t.(slotRef)
-		if !ok || Type(subject.node) != "" {
-			return truth{}, false
-		}
-		return decidedIf(subject.slot.Is(schema.String), subject.slot.Matches(expression)), true
-	})
+	return found.test(isFilled)
 }

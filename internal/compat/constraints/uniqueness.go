@@ -1,8 +1,6 @@
 package constraints
 
 import (
-	"cmp"
-
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -32,23 +30,29 @@ func uniqueness(node *schema.Node, slot *solver.Slot) solver.Formula {
 	return slot.If(schema.Array, distinct)
 }
 
-// withinIdentities limits a list to as many items as its enums can tell apart.
-// That follows from uniqueness, but the search builds too few items to find that out.
-func withinIdentities(list *schema.Node, slot *solver.Slot) solver.Formula {
-	if uniquenessSetting(list) == "" || list.Items == nil {
+// withinIdentities limits a list or map to as many elements as can differ from each other.
+// That follows from uniqueness, but the search builds too few elements to find that out.
+func withinIdentities(node *schema.Node, slot *solver.Slot) solver.Formula {
+	within, identity := schema.Array, func(item *solver.Slot) []*solver.Slot { return []*solver.Slot{item} }
+	switch {
+	case node.Rest != nil && len(node.Fields) == 0 && len(node.Keywords.XValidations) > 0:
+		// Only a rule can limit the keys of a map.
+		within, identity = schema.Object, func(value *solver.Slot) []*solver.Slot { return []*solver.Slot{value.Key()} }
+	case uniquenessSetting(node) == "" || node.Items == nil:
 		return solver.True
-	}
-	identities := len(list.Items.Keywords.Enum)
-	if list.ListType() == "map" {
-		identities = 1
-		for _, name := range list.Keywords.XListMapKeys {
-			identities *= len(cmp.Or(list.Items.Field(name), schema.Anything).Keywords.Enum)
+	case node.ListType() == "map":
+		identity = func(item *solver.Slot) (keys []*solver.Slot) {
+			for _, name := range node.Keywords.XListMapKeys {
+				keys = append(keys, item.Field(name))
+			}
+			return keys
 		}
 	}
-	if identities <= 0 {
+	capacity, ok := slot.Search().Capacity(node, within, identity)
+	if !ok {
 		return solver.True
 	}
-	return slot.If(schema.Array, slot.SizeAtMost(schema.Array, identities))
+	return slot.If(within, slot.SizeAtMost(within, capacity))
 }
 
 // sameIdentity holds when two items are duplicates: equal in a set, or with equal keys in a list of type map.

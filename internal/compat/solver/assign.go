@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/schema"
@@ -10,9 +11,11 @@ import (
 const retries = 4
 
 // assignValues picks concrete values for a branch in which every decision is taken, and offers them to the caller.
+// It goes on after a step that fails without a proof, since a later step may find one.
 func (s *Search) assignValues() *conflict {
 	model := &Model{search: s, chosen: map[*Slot]any{}, copyOf: map[*Slot]*Slot{}}
 	var checks []*Slot
+	var unproved *conflict
 	for _, slot := range s.slots {
 		switch {
 		case slot.derivation != nil:
@@ -20,26 +23,52 @@ func (s *Search) assignValues() *conflict {
 				checks = append(checks, slot)
 			}
 		case slot.present && !slot.kinds.Only(schema.Container):
-			values, complete := s.candidates(slot, 1)
-			if len(values) == 0 && complete {
+			switch values, complete := s.candidates(slot, 1); {
+			case len(values) > 0:
+				model.chosen[slot] = values[0]
+			case complete:
 				return s.explainEmpty(slot)
-			} else if len(values) == 0 {
-				return s.abandon(slot.decisions())
+			case unproved == nil:
+				unproved = abandon(NotEnumerated, slot.decisions())
 			}
-			model.chosen[slot] = values[0]
 		}
 	}
 
+	equal, failure := equalityClasses(checks)
+	if failure != nil {
+		return failure
+	}
+	system := s.linearSystem(checks, equal)
+	if unproved != nil {
+		_, failure := eliminate(system.inequalities)
+		return cmp.Or(failure, unproved)
+	}
 	groups := groupChecks(model, checks)
+	needed, failure := model.fitNumbers(system)
+	switch {
+	case failure != nil:
+		return failure
+	case needed != nil && s.refinements < s.round.refinements:
+		s.refinements++
+		defer func() { s.refinements-- }()
+		return s.branch(needed.alternatives, needed.because)
+	case needed != nil:
+		s.cutShort = true
+	}
+
 	for _, group := range groups {
-		if s.contradictoryOrder(group.checks) {
-			return &conflict{group.decisions()}
+		// Once the branch has failed, only a group that could refute it is worth the work.
+		if unproved != nil && group.doubt != 0 {
+			continue
+		}
+		if failure := group.solve(); failure != nil && failure.isProof() {
+			return failure
+		} else if unproved == nil {
+			unproved = failure
 		}
 	}
-	for _, group := range groups {
-		if failure := group.solve(); failure != nil {
-			return failure
-		}
+	if unproved != nil {
+		return unproved
 	}
 	return s.offer(model, groups)
 }
@@ -50,13 +79,14 @@ func (s *Search) offer(model *Model, groups []*group) *conflict {
 	for attempt := 1; !s.accept(model); attempt++ {
 		s.refusals++
 		if attempt > retries || s.exhausted() {
-			return s.abandon(decisionsBefore(s.depth))
+			return abandon(Rejected, decisionsBefore(s.depth))
 		}
 		for slot := range model.chosen {
 			if !slices.ContainsFunc(groups, func(g *group) bool { return slices.Contains(g.variables, slot) }) {
-				values, _ := s.candidates(slot, retries+1)
 				// The list is ordered by kind, so its end has values of other kinds.
-				model.chosen[slot] = values[max(len(values)-attempt, 0)]
+				if values, _ := s.candidates(slot, retries+1); len(values) > 0 {
+					model.chosen[slot] = values[max(len(values)-attempt, 0)]
+				}
 			}
 		}
 	}

@@ -16,6 +16,8 @@ const (
 	satisfied = 0
 	// A constraint is cheaper than a value, so that witnesses stay small.
 	oneConstraint = 1
+	// A value that fails a comparison shows more than one that cannot be parsed.
+	malformedText = 10
 	oneValue      = 100
 	// Most computations never fail, and looking for inputs on which they do would use up the budget.
 	failingComputation = 1000
@@ -40,7 +42,8 @@ func (s *Search) takeChoice() (alternatives []Formula, because decisions, ok boo
 	taken := s.choices[best]
 	s.choices = slices.Delete(s.choices, best, best+1)
 	if demand, ok := taken.formula.(quantifier); ok {
-		return cheapestFirst(s.candidatesFor(demand)), taken.because, true
+		alternatives, doubt := s.candidatesFor(demand)
+		return cheapestFirst(alternatives), taken.because.doubting(doubt), true
 	}
 	return cheapestFirst(taken.formula.(disjunction)), taken.because, true
 }
@@ -66,7 +69,7 @@ func cheapestFirst(alternatives []Formula) []Formula {
 	return slices.SortedStableFunc(slices.Values(alternatives), func(a, b Formula) int { return cmp.Compare(cost(a), cost(b)) })
 }
 
-// cost is an estimate. Only the result satisfied is relied on for more than ordering.
+// cost is an estimate. Only the results satisfied and refuted are certain.
 func cost(f Formula) int {
 	switch f := f.(type) {
 	case literal:
@@ -100,7 +103,7 @@ func (l literal) cost() int {
 		return satisfied
 	case !slot.kinds.Has(l.granted | l.tested):
 		return refuted
-	case slot.derivation != nil && l.granted|l.tested == schema.Absent:
+	case slot.derivation != nil && l.tested == 0 && l.granted.Has(schema.Absent), l.demandsOverflow():
 		return failingComputation
 	case slot.derivation == nil && !slot.present && !l.granted.Has(schema.Absent):
 		return oneValue
@@ -111,21 +114,30 @@ func (l literal) cost() int {
 		}
 		return refuted
 	}
+	if _, ok := l.test.(conforms); ok && l.inverted {
+		return malformedText
+	}
 	return oneConstraint
+}
+
+// demandsOverflow reports whether the literal holds only for numbers at the ends of the int64 range.
+func (l literal) demandsOverflow() bool {
+	test, ok := l.test.(atMost)
+	return ok && test.limit.Num().BitLen()-test.limit.Denom().BitLen() >= 62 && (test.limit.Sign() > 0) == l.inverted
 }
 
 // fixedValue returns the value that a fact pins the slot to.
 func (s *Slot) fixedValue() (any, bool) {
 	for _, f := range s.facts {
-		if values, ok := f.test.(oneOf); ok && len(values) == 1 && !f.inverted && s.kinds.Only(f.tested) {
-			return values[0], true
+		if values, ok := f.test.(oneOf); ok && len(values.values) == 1 && !f.inverted && s.kinds.Only(f.tested) {
+			return values.values[0], true
 		}
 	}
 	return nil, false
 }
 
 // candidatesFor returns the cases of an existential quantifier: it holds for a known element, or for a new one.
-func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula) {
+func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula, doubt Doubt) {
 	container := demand.container
 	container.declareFields()
 	offer := func(element *Slot) {
@@ -137,30 +149,32 @@ func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula) {
 		}
 	}
 	for _, within := range []schema.Kinds{schema.Array, schema.Object} {
-		if element := s.freshElement(container, within); element != nil {
+		element, missing := s.freshElement(container, within)
+		if doubt |= missing; element != nil {
 			offer(element)
 		}
 	}
-	return alternatives
+	return alternatives, doubt
 }
 
-// freshElement returns an anonymous element that the branch knows nothing of, or nil if there can be none.
-func (s *Search) freshElement(container *Slot, within schema.Kinds) *Slot {
+// freshElement returns an anonymous element that the branch knows nothing of.
+// It returns nil if there can be none, and with a doubt if the container has had its share.
+func (s *Search) freshElement(container *Slot, within schema.Kinds) (*Slot, Doubt) {
+	container.expanded = true
 	if !container.domain.Has(within) || within == schema.Object && container.Node.Rest == nil {
-		return nil
+		return nil, 0
 	}
 	taken := 0
 	for _, child := range container.children {
 		if child.anonymous && !child.isPrior && child.within == within {
 			if !child.present {
-				return child
+				return child, 0
 			}
 			taken++
 		}
 	}
 	if taken == MaxElements {
-		s.incomplete = true
-		return nil
+		return nil, TooManyElements
 	}
-	return container.newElement(within)
+	return container.newElement(within), 0
 }

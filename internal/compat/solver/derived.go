@@ -2,9 +2,7 @@ package solver
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -17,22 +15,36 @@ type Derivation struct {
 	Key string
 	// Inputs are the slots whose values matter, and Tested those whose presence alone does.
 	Inputs, Tested []*Slot
-	// Reads tells which fields inside the inputs may matter.
+	// Reads tells which fields inside the inputs may matter. If it is nil, their contents are not varied.
 	Reads func(name string) bool
 	// Hints are merged from all derivations with the same Key.
 	Hints []*Hints
-	// Compute returns the result, or false if there is none. If it is nil, any result is assumed possible.
-	Compute func(*Model) (any, bool)
+	// Compute evaluates the function. If it is nil, any result is assumed possible.
+	Compute func(*Model) Evaluation
 	// Approximate says that the result depends on more than Inputs and Tested.
 	Approximate bool
+	// Lemma, if set, returns a formula that holds whenever the result is true. It is
+	// asserted only if a search without it fails, since it multiplies the cases.
+	Lemma func() Formula
+	// Total, if set, relates the result to the items of a list.
+	Total *Total
 
-	// ordered marks the sign of the difference of two inputs.
+	// The solver's own derivations set one of these, which gives them their meaning in linear arithmetic.
+	// ordered marks the sign of the difference of two inputs, and counts as true when that is zero.
 	ordered bool
+	sum     *Linear
+	sizeOf  *Slot
+	scale   *Scale
 }
 
 // Derive returns the slot for a derivation's result, which is absent where that fails.
 func (s *Search) Derive(d Derivation) *Slot {
 	return s.derive(d, schema.Present|schema.Absent)
+}
+
+// DeriveInteger is Derive for a function that is known to give an int64.
+func (s *Search) DeriveInteger(d Derivation) *Slot {
+	return s.derive(d, schema.Integer)
 }
 
 // Unknown returns a slot for a result of which nothing is known.
@@ -51,74 +63,48 @@ func (s *Search) derive(d Derivation, domain schema.Kinds) *Slot {
 			slot.derivation.Hints = append(slot.derivation.Hints, hints)
 		}
 	}
+	if slot.derivation.Lemma == nil {
+		slot.derivation.Lemma = d.Lemma
+	}
 	return slot
 }
 
-// Less holds when two slots that are present have values in that order.
-func Less(a, b *Slot) Formula {
-	return ordered(a, b, -1)
-}
-
-// Equal holds when two slots that are present have the same value.
-func Equal(a, b *Slot) Formula {
-	closed := func(s *Slot) bool { return s.Node.Kinds&^schema.Null == schema.Object && s.Node.Rest == nil }
-	if a == b || !closed(a) || !closed(b) {
-		return ordered(a, b, 0)
-	}
-	return lazy(func() Formula {
-		parts := []Formula{Or(And(a.Is(schema.Object), b.Is(schema.Object)), And(a.Is(schema.Null), b.Is(schema.Null)))}
-		names := slices.Concat(a.Node.FieldNames(), b.Node.FieldNames())
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			parts = append(parts, Alike(a.Field(name), b.Field(name)))
+// totalFunction returns the Compute of a function that formulas use only where all inputs have one of the kinds.
+func totalFunction(inputs []*Slot, kinds schema.Kinds, function func(values []any) Evaluation) func(*Model) Evaluation {
+	return func(m *Model) Evaluation {
+		values := make([]any, len(inputs))
+		for i, input := range inputs {
+			result := m.evaluate(input)
+			if result.status == unevaluable {
+				return Unevaluable
+			}
+			if result.status != evaluated || !kindOf(result.value).Has(kinds) {
+				return Evaluation{status: irrelevant}
+			}
+			values[i] = result.value
 		}
-		return And(parts...)
-	})
+		return function(values)
+	}
 }
 
-// Alike holds when two slots are both absent, or both present and equal.
-func Alike(a, b *Slot) Formula {
-	return Or(And(a.Is(schema.Absent), b.Is(schema.Absent)), And(a.Is(schema.Present), b.Is(schema.Present), Equal(a, b)))
-}
-
-func ordered(a, b *Slot, sign int64) Formula {
-	if a == b {
-		return Truth(sign == 0)
+// pendingLemma returns the first lemma that applies on the current branch and is not asserted yet.
+func (s *Search) pendingLemma() (lemma Formula, because decisions, ok bool) {
+	for _, slot := range s.slots {
+		if slot.derivation == nil || slot.derivation.Lemma == nil || slot.lemmaAsserted {
+			continue
+		}
+		if value, _ := slot.fixedValue(); value != true && !slot.equates() {
+			continue
+		}
+		if !s.round.lemmas {
+			s.skippedLemma = true
+			break
+		}
+		s.save(slot)
+		slot.lemmaAsserted = true
+		return slot.derivation.Lemma(), slot.decisions(), true
 	}
-	if a.id > b.id {
-		a, b, sign = b, a, -sign
-	}
-	order := a.search.derive(Derivation{
-		Key:     fmt.Sprintf("order %d %d", a.id, b.id),
-		Inputs:  []*Slot{a, b},
-		Reads:   func(string) bool { return true },
-		Compute: func(m *Model) (any, bool) { return compare(m, a, b), true },
-		ordered: true,
-	}, schema.Integer)
-	switch sign {
-	case -1:
-		return order.AtMost(new(big.Rat), true)
-	case +1:
-		return order.AtLeast(new(big.Rat), true)
-	}
-	return order.Among(int64(0))
-}
-
-// compare gives +1 for unequal values that have no order.
-func compare(m *Model, a, b *Slot) int64 {
-	left, _ := m.Value(a)
-	right, _ := m.Value(b)
-	switch kinds := schema.KindOf(left) | schema.KindOf(right); {
-	case kinds.Only(schema.Number):
-		return int64(Rational(left).Cmp(Rational(right)))
-	case kinds == schema.String:
-		return int64(strings.Compare(left.(string), right.(string)))
-	case SameValue(left, right):
-		return 0
-	case left == false && right == true:
-		return -1
-	}
-	return +1
+	return nil, decisions{}, false
 }
 
 // openCases returns the cases of the first input whose presence or size is undecided, or nil if there is none.
@@ -156,7 +142,7 @@ func presenceCases(slot *Slot) []Formula {
 const maxContentDepth = 3
 
 func (d *Derivation) contentCases(slot *Slot, depth int) []Formula {
-	if !slot.present || slot.derivation != nil || !slot.kinds.Only(schema.Container) || depth == maxContentDepth {
+	if d.Reads == nil || !slot.present || slot.derivation != nil || !slot.kinds.Only(schema.Container) || depth == maxContentDepth {
 		return nil
 	}
 	if slot.kinds == schema.Array || slot.Node.Rest != nil {

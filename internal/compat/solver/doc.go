@@ -13,24 +13,30 @@
 // schema is asserted only once the slot has to be present, so the work depends
 // on the formula and not on the size of the schema.
 //
-// A function that the solver cannot reason about is a [Derivation]. Its result
-// is a free slot during the search. When a branch has no disjunction left,
-// candidate inputs are enumerated until the function gives a result that fits.
+// When a branch has no disjunction left, the relations between slots are checked.
+// Equal slots share their facts. Linear inequalities over numbers, sizes and
+// measures such as durations go through Fourier-Motzkin elimination, with branch
+// and bound for integers. Any other function is a [Derivation]: its result is a
+// free slot, and candidate inputs are enumerated until it gives a result that fits.
 //
 // # Bound
 //
-// The problem is NP-hard, so a search stops after maxSteps steps, or after the
-// caller has rejected maxRefusals models. A container gets at most [MaxElements]
-// elements that no formula names. All limits count work and not time, so the
-// same question always gets the same answer.
+// The problem is NP-hard, so a search has at most three rounds, with 500,000
+// steps between them. A container gets at most [MaxElements] elements that no
+// formula names. All limits count work and not time, so the same question always
+// gets the same answer.
 //
 // # Soundness
 //
-// The answer is [Impossible] only if every branch ended in a proof: a slot's set
-// of values is empty, a set of inequalities has no solution, or every possible
-// input of a derivation was evaluated. Treating a result as free only adds
-// models, so it cannot make a satisfiable formula look impossible. A branch that
-// is left for any other reason, such as a limit, makes the answer [Unknown].
+// A branch ends in a proof when a slot's set of values is empty, when its
+// inequalities have no solution, or when every possible input of a derivation
+// gave a value that does not fit. Treating a result as free only adds models, so
+// it cannot make a satisfiable formula look impossible.
+//
+// Any other end carries a [Doubt]: a limit, an error or a missing value from a
+// derivation, or a model that the caller rejected, which was only one of many. A
+// doubt is inherited by every conflict that depends on it, and the answer is
+// [Impossible] only if the conflict at the root has none.
 //
 // A model that is found is not guaranteed to satisfy the formula, since long
 // lists are padded unchecked. The caller confirms it with the real validator.

@@ -8,13 +8,8 @@ import (
 )
 
 const (
-	// plainCandidates is how many values of a scalar are tried before edge cases: enough for the elements of a container to differ.
-	plainCandidates = MaxElements
 	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
 	exhaustiveCandidates = 130
-	// One group gets quickAssignments assignments in the first round, and maxAssignments in the second.
-	quickAssignments = 150
-	maxAssignments   = 20_000
 	// stepsPerEvaluation weighs running the interpreter against one step of the search.
 	stepsPerEvaluation = 10
 )
@@ -27,14 +22,18 @@ type group struct {
 	variables []*Slot
 	// reads has the variables of each check.
 	reads map[*Slot][]*Slot
-	// exhaustive says that the enumeration covers every possible assignment.
-	exhaustive  bool
+	// doubt is empty for as long as the enumeration covers every assignment, and each has been refuted by a value.
+	doubt       Doubt
 	assignments int
+	// lenient lets a check pass that cannot be evaluated, and sawUnevaluable says that there was one.
+	lenient, sawUnevaluable bool
+	// guessed keeps the candidates of each variable that do not depend on the others.
+	guessed map[*Slot]*guesses
 }
 
 func groupChecks(model *Model, checks []*Slot) (groups []*group) {
 	for _, check := range checks {
-		joined := &group{model: model, checks: []*Slot{check}, reads: map[*Slot][]*Slot{}, exhaustive: true}
+		joined := &group{model: model, checks: []*Slot{check}, reads: map[*Slot][]*Slot{}}
 		joined.equateByCopying(check)
 		joined.collect(check)
 		joined.reads[check] = slices.Clone(joined.variables)
@@ -52,8 +51,7 @@ func groupChecks(model *Model, checks []*Slot) (groups []*group) {
 
 // equateByCopying satisfies the equality of two containers by letting one copy the other, whose elements are known better.
 func (g *group) equateByCopying(check *Slot) {
-	signs := g.model.search.valuesOf(check, schema.Integer, check.facts)
-	if !check.derivation.ordered || signs.contains(int64(-1)) || signs.contains(int64(+1)) {
+	if !check.equates() {
 		return
 	}
 	original, copied := check.derivation.Inputs[0], check.derivation.Inputs[1]
@@ -70,7 +68,9 @@ func (g *group) collect(slot *Slot) {
 	_, scalar := g.model.chosen[slot]
 	switch {
 	case slot.derivation != nil:
-		g.exhaustive = g.exhaustive && !slot.derivation.Approximate
+		if slot.derivation.Approximate {
+			g.doubt |= NotEvaluated
+		}
 		for _, input := range slot.derivation.Inputs {
 			g.collect(input)
 		}
@@ -82,7 +82,7 @@ func (g *group) collect(slot *Slot) {
 	case scalar && !slices.Contains(g.variables, slot):
 		g.variables = append(g.variables, slot)
 	case !scalar && slot.present:
-		g.exhaustive = false
+		g.doubt |= NotEnumerated
 		for _, element := range slot.elements() {
 			if element.key != nil {
 				g.collect(element.key)
@@ -93,13 +93,13 @@ func (g *group) collect(slot *Slot) {
 }
 
 func (g *group) absorb(other *group) {
-	g.checks, g.exhaustive = append(other.checks, g.checks...), g.exhaustive && other.exhaustive
+	g.checks, g.doubt = append(other.checks, g.checks...), g.doubt|other.doubt
 	maps.Copy(g.reads, other.reads)
 	own := slices.DeleteFunc(g.variables, func(v *Slot) bool { return slices.Contains(other.variables, v) })
 	g.variables = slices.Concat(other.variables, own)
 }
 
-// decisions returns the decisions behind the checks and all that they read.
+// decisions returns those behind the checks and all that they read.
 func (g *group) decisions() (all decisions) {
 	var visit func(*Slot)
 	visit = func(slot *Slot) {
@@ -119,83 +119,115 @@ func (g *group) decisions() (all decisions) {
 	return all
 }
 
+// solve changes the model's values until all checks hold.
 func (g *group) solve() *conflict {
-	switch {
-	case !slices.ContainsFunc(g.checks, g.fails), g.holdAt(-1) && g.assignFrom(0):
+	if g.allHold() {
 		return nil
-	case g.exhaustive:
-		return &conflict{g.decisions()}
 	}
-	return g.model.search.abandon(g.decisions())
+	// A variable that has to equal a computed value comes after the inputs of that value.
+	computed := func(v *Slot) int { return min(len(g.computedEquals(v)), 1) }
+	slices.SortStableFunc(g.variables, func(a, b *Slot) int { return computed(a) - computed(b) })
+	g.guessed = map[*Slot]*guesses{}
+	if g.enumerate() {
+		return nil
+	}
+	// What cannot be evaluated here may well hold, and the caller's validator can tell.
+	if g.lenient = g.sawUnevaluable; g.lenient && g.enumerate() {
+		return nil
+	}
+	if g.doubt != 0 {
+		return abandon(g.doubt, g.decisions())
+	}
+	return refute(g.decisions())
+}
+
+// enumerate goes through the assignments depth first. That may never get back to the
+// first variables, so if it is cut short, each variable is also varied on its own.
+func (g *group) enumerate() bool {
+	g.assignments = 0
+	if !g.holdAt(-1) {
+		return false
+	}
+	if g.assignFrom(0) {
+		return true
+	}
+	if g.assignments <= g.model.search.round.assignments || len(g.variables) < 2 {
+		return false
+	}
+	return slices.ContainsFunc(g.variables, func(slot *Slot) bool {
+		g.assignments = 0
+		return g.vary(slot, nil, g.allHold)
+	})
 }
 
 func (g *group) assignFrom(index int) bool {
-	if index == len(g.variables) {
-		return true
-	}
-	slot, search := g.variables[index], g.model.search
-	for _, value := range g.candidates(slot, g.variables[:index]) {
-		if g.assignments++; g.assignments > search.assignmentLimit || search.exhausted() {
-			g.exhaustive, search.cutShort = false, true
-			return false
+	return index == len(g.variables) ||
+		g.vary(g.variables[index], g.variables[:index], func() bool { return g.holdAt(index) && g.assignFrom(index+1) })
+}
+
+// vary gives a variable each of its candidates until fits holds, and else leaves it as it was.
+func (g *group) vary(slot *Slot, earlier []*Slot, fits func() bool) bool {
+	search, original := g.model.search, g.model.chosen[slot]
+	for value := range g.candidates(slot, earlier) {
+		if g.assignments++; g.assignments > search.round.assignments || search.exhausted() {
+			g.doubt, search.cutShort = g.doubt|NotEnumerated, true
+			break
 		}
-		g.model.chosen[slot] = value
-		if g.holdAt(index) && g.assignFrom(index+1) {
+		if g.model.chosen[slot] = value; fits() {
 			return true
 		}
 	}
+	g.model.chosen[slot] = original
 	return false
 }
 
+func (g *group) allHold() bool { return g.hold(g.checks) }
+
 // holdAt evaluates the checks whose last variable is the one at index.
 func (g *group) holdAt(index int) bool {
-	return !slices.ContainsFunc(g.checks, func(check *Slot) bool {
+	return g.hold(slices.DeleteFunc(slices.Clone(g.checks), func(check *Slot) bool {
 		last := -1
 		for _, variable := range g.reads[check] {
 			last = max(last, slices.Index(g.variables, variable))
 		}
-		return last == index && g.fails(check)
-	})
+		return last != index
+	}))
 }
 
-func (g *group) fails(check *Slot) bool {
-	if check.derivation.Compute == nil {
-		return false
+// hold reports whether the current assignment satisfies some checks.
+// Passing it over leaves a doubt, unless some check has a value that contradicts a fact.
+func (g *group) hold(checks []*Slot) bool {
+	inconclusive := false
+	for _, check := range checks {
+		if check.derivation.Compute == nil {
+			continue
+		}
+		g.model.search.steps += stepsPerEvaluation
+		switch result := check.derivation.Compute(g.model); result.status {
+		case evaluated:
+			if slices.ContainsFunc(check.facts, func(f fact) bool { return !f.holdsFor(result.value) }) {
+				return false
+			}
+		case failed:
+			inconclusive = inconclusive || !check.kinds.Has(schema.Absent)
+		case unevaluable:
+			inconclusive, g.sawUnevaluable = inconclusive || !g.lenient, true
+		}
 	}
-	g.model.search.steps += stepsPerEvaluation
-	value, present := check.derivation.Compute(g.model)
-	return slices.ContainsFunc(check.facts, func(f fact) bool {
-		return present && !f.holdsFor(value) || !present && !f.granted.Has(schema.Absent)
-	})
+	if inconclusive {
+		g.doubt |= NotEvaluated
+	}
+	return !inconclusive
 }
 
-// candidates returns all values of a slot if they are few, and else some plain
-// ones, some near the checks' constants and the earlier variables, and some edge cases.
-func (g *group) candidates(slot *Slot, earlier []*Slot) []any {
-	search := g.model.search
-	if all, complete := search.candidates(slot, exhaustiveCandidates); complete {
-		return all
-	}
-	g.exhaustive = false
-	values, _ := search.candidates(slot, plainCandidates)
-	var hints Hints
-	for _, other := range earlier {
-		hints.Constants = append(hints.Constants, g.model.chosen[other])
-	}
+// computedEquals returns the derived slots that a variable has to equal.
+func (g *group) computedEquals(variable *Slot) (results []*Slot) {
 	for _, check := range g.checks {
-		if slices.Contains(g.reads[check], slot) {
-			hints.add(check.hints())
+		if inputs := check.derivation.Inputs; check.equates() && slices.Contains(inputs, variable) {
+			if other := inputs[1-slices.Index(inputs, variable)]; other.derivation != nil {
+				results = append(results, other)
+			}
 		}
 	}
-	values = append(values, search.guesses(slot, hints)...)
-	for _, kind := range scalarKinds {
-		if slot.kinds.Has(kind) {
-			values = append(values, search.valuesOf(slot, kind, slot.facts).edgeCases()...)
-		}
-	}
-	seen := map[any]bool{}
-	return slices.DeleteFunc(values, func(value any) bool {
-		defer func() { seen[value] = true }()
-		return seen[value]
-	})
+	return results
 }

@@ -8,13 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// Hints are input values that are worth trying on a derivation.
+// Hints are input values that are worth trying on a derivation. A guess can only find a model, never refute one.
 type Hints struct {
-	// Constants are tried with their neighbours, and Examples as they are.
+	// Constants are tried with their neighbours and as parts of other strings, and Examples as they are.
 	Constants, Examples []any
+	// Patterns are tried by some strings that match them.
+	Patterns []string
 }
 
 // hints returns those of a derived slot, with the constants that formulas compare it with.
@@ -31,9 +34,17 @@ func (s *Slot) hints() (all Hints) {
 	for _, f := range s.facts {
 		switch test := f.test.(type) {
 		case oneOf:
-			all.Constants = append(all.Constants, test...)
+			all.Constants = append(all.Constants, test.values...)
 		case atMost:
-			all.Constants = append(all.Constants, jsonNumber(test.limit))
+			if s.derivation.scale != nil {
+				all.Constants = append(all.Constants, asValues(s.derivation.scale.Spell(test.limit))...)
+			} else {
+				all.Constants = append(all.Constants, jsonNumber(test.limit))
+			}
+		case matches:
+			all.Patterns = append(all.Patterns, test.String())
+		case conforms:
+			all.Constants = append(all.Constants, asValues(test.Examples)...)
 		}
 	}
 	return all
@@ -41,33 +52,200 @@ func (s *Slot) hints() (all Hints) {
 
 func (h *Hints) add(other Hints) {
 	h.Constants, h.Examples = append(h.Constants, other.Constants...), append(h.Examples, other.Examples...)
+	h.Patterns = append(h.Patterns, other.Patterns...)
 }
 
-// guesses returns the values that a slot can have among those that the hints suggest, the likeliest first.
-func (s *Search) guesses(slot *Slot, hints Hints) []any {
-	values := slices.Concat(hints.Constants, hints.Examples)
-	texts := s.valuesOf(slot, schema.String, slot.facts)
+// plainCandidates is how many values of a scalar are tried before guesses: enough for the elements of a container to differ.
+const plainCandidates = MaxElements
+
+// guesses are the candidates of one variable, in batches that are made only when the earlier ones have failed.
+type guesses struct {
+	plain []any
+	// complete says that plain has every value of the variable.
+	complete bool
+	made     []any
+	pending  []func() []any
+}
+
+// candidates yields all values of a variable if they are few, and else guesses, the likeliest first.
+func (g *group) candidates(slot *Slot, earlier []*Slot) iter.Seq[any] {
+	if g.guessed[slot] == nil {
+		g.guessed[slot] = g.guess(slot)
+	}
+	own, search := g.guessed[slot], g.model.search
+	if own.complete {
+		return slices.Values(own.plain)
+	}
+	g.doubt |= NotEnumerated
+	var computed, near []any
+	for _, result := range g.computedEquals(slot) {
+		if value, ok := g.model.Value(result); ok {
+			if exact, ok := value.(*big.Rat); ok {
+				value = jsonNumber(exact)
+			}
+			computed = append(computed, value)
+		}
+	}
+	for _, other := range earlier {
+		near = append(near, neighbours(g.model.chosen[other])...)
+	}
+	first := slices.Concat(search.admissible(slot, computed), []any{g.model.chosen[slot]}, own.plain, search.admissible(slot, near))
+	return func(yield func(any) bool) {
+		seen := map[any]bool{}
+		offer := func(value any) bool {
+			known := seen[value]
+			seen[value] = true
+			return known || yield(value)
+		}
+		for _, value := range first {
+			if !offer(value) {
+				return
+			}
+		}
+		for i := 0; ; i++ {
+			for i == len(own.made) && len(own.pending) > 0 {
+				own.made, own.pending = append(own.made, search.admissible(slot, own.pending[0]())...), own.pending[1:]
+			}
+			if i == len(own.made) || !offer(own.made[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (g *group) guess(slot *Slot) *guesses {
+	search := g.model.search
+	if all, complete := search.candidates(slot, exhaustiveCandidates); complete {
+		return &guesses{plain: all, complete: true}
+	}
+	var hints Hints
+	for _, check := range g.checks {
+		if slices.Contains(g.reads[check], slot) {
+			hints.add(check.hints())
+		}
+	}
+	texts, words := search.valuesOf(slot, schema.String, slot.facts), distinctTexts(hints.Constants)
+	own := &guesses{}
+	own.plain, _ = search.candidates(slot, plainCandidates)
+	own.pending = []func() []any{
+		func() []any { return texts.withStretched(slices.Concat(hints.Constants, hints.Examples)) },
+		func() (near []any) {
+			for _, constant := range hints.Constants {
+				near = append(near, neighbours(constant)...)
+			}
+			return near
+		},
+	}
+	for _, kind := range scalarKinds {
+		if slot.kinds.Has(kind) {
+			own.pending = append(own.pending, search.valuesOf(slot, kind, slot.facts).edgeCases)
+		}
+	}
+	if slot.kinds.Has(schema.String) {
+		own.pending = append(own.pending, func() []any {
+			return spliced(distinctTexts(own.plain[:1]), distinctTexts(texts.formatExamples()), words)
+		})
+		for _, shape := range shapes(words, hints) {
+			own.pending = append(own.pending, func() []any { return texts.shapedLike(shape) })
+		}
+	}
+	return own
+}
+
+// maxWords is how many of a rule's constants are built into other strings.
+const maxWords = 12
+
+func distinctTexts(values []any) (texts []string) {
+	for _, value := range values {
+		if text, ok := value.(string); ok && text != "" && len(texts) < maxWords && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+var token = regexp.MustCompile(`[a-zA-Z0-9]+`)
+
+// spliced puts each word in place of each token of some well-formed strings, at their end, and between the other words.
+func spliced(plain, examples, words []string) (values []any) {
+	for _, example := range slices.Concat(examples, plain) {
+		for _, word := range words {
+			values = append(values, example+word, example+word+"a", word+example)
+			for _, at := range token.FindAllStringIndex(example, 8) {
+				values = append(values, example[:at[0]]+word+example[at[1]:])
+			}
+		}
+	}
+	for _, word := range words {
+		for _, other := range words {
+			values = append(values, word+other, "a"+word+other, word+other+"a")
+		}
+	}
+	return values
+}
+
+// shapes returns patterns for strings that hold a rule's words and patterns, or that repeat a word as often as one of its numbers says.
+func shapes(words []string, hints Hints) (patterns []string) {
+	for _, word := range words {
+		quoted := regexp.QuoteMeta(word)
+		patterns = append(patterns, "^"+quoted, quoted+"$", "."+quoted+".")
+	}
+	for _, own := range distinctTexts(asValues(hints.Patterns)) {
+		// The pattern may be meant for a part of the string.
+		if inner := strings.TrimSuffix(strings.TrimPrefix(own, "^"), "$"); inner != own {
+			patterns = append(patterns, inner)
+		}
+		patterns = append(patterns, own)
+	}
+	const maxRepeats = 16
+	for _, constant := range hints.Constants {
+		if count, ok := constant.(int64); ok && count > 0 && count <= maxRepeats {
+			for _, word := range words[:min(len(words), 3)] {
+				for _, times := range []int64{count - 1, count, count + 1} {
+					patterns = append(patterns, "^(?:.+"+regexp.QuoteMeta(word)+"){"+strconv.FormatInt(times, 10)+"}.")
+				}
+			}
+		}
+	}
+
+	return patterns
+}
+
+// stepsPerAutomaton weighs building an automaton for a guess against one step of the search.
+const stepsPerAutomaton = 100
+
+// shapedLike returns some strings of the set that also match a pattern.
+func (v valueSet) shapedLike(shape string) []any {
+	expression, err := regexp.Compile(shape)
+	if err != nil {
+		return nil
+	}
+	v.search.steps += stepsPerAutomaton
+	v.literals = append(slices.Clip(v.literals), literal{tested: schema.String, test: matches{expression, pattern.View{}}})
+	members, _ := v.list(2)
+	return members
+}
+
+// withStretched adds to some values a longer form of each text that is too short for the set.
+func (v valueSet) withStretched(values []any) []any {
 	for _, value := range values {
 		if text, ok := value.(string); ok {
 			// One way is enough, since each guess costs a run of the interpreter.
-			for longer := range texts.stretched(text) {
+			for longer := range v.stretched(text) {
 				values = append(values, longer)
 				break
 			}
 		}
 	}
-	for _, constant := range hints.Constants {
-		values = append(values, neighbours(constant)...)
-	}
-	return s.admissible(slot, values)
+	return values
 }
 
-// formatExamples returns the members among the examples of the set's formats, or failing that one that is stretched.
+// formatExamples returns the members among the examples of the set's syntaxes, or failing that one that is stretched.
 func (v valueSet) formatExamples() []any {
 	var examples []string
 	for _, l := range v.literals {
-		if format, ok := l.test.(hasFormat); ok && !l.inverted {
-			examples = append(examples, format.Examples...)
+		if syntax, ok := l.test.(conforms); ok && !l.inverted {
+			examples = append(examples, syntax.Examples...)
 		}
 	}
 	if members := v.keep(asValues(examples)); len(members) > 0 {

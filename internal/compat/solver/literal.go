@@ -1,12 +1,15 @@
 package solver
 
 import (
+	"cmp"
+	"maps"
 	"math/big"
 	"reflect"
 	"regexp"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -42,7 +45,7 @@ func (l literal) simplified() Formula {
 }
 
 func (l literal) holdsFor(value any) bool {
-	kind := schema.KindOf(value)
+	kind := kindOf(value)
 	return l.granted.Has(kind) || l.tested.Has(kind) && l.test.passes(value) != l.inverted
 }
 
@@ -70,7 +73,7 @@ func (s *Slot) Among(values ...any) Formula {
 	for _, value := range values {
 		kinds |= schema.KindOf(value)
 	}
-	return s.passes(kinds, oneOf(values))
+	return s.passes(kinds, newOneOf(values))
 }
 
 // AtMost holds for a number up to limit, and with exclusive only below it.
@@ -102,29 +105,85 @@ func (s *Slot) SizeAtLeast(kinds schema.Kinds, limit int) Formula {
 }
 
 // Matches holds for a string in which the expression finds a match.
-func (s *Slot) Matches(expression *regexp.Regexp) Formula {
-	return s.passes(schema.String, matches{expression})
+func (s *Slot) Matches(expression *regexp.Regexp) Formula { return s.ViewMatches(nil, expression) }
+
+// ViewMatches is Matches for a view of the string.
+func (s *Slot) ViewMatches(view pattern.View, expression *regexp.Regexp) Formula {
+	return s.passes(schema.String, matches{expression, view})
+}
+
+// Syntax is a set of strings that a function decides, with regular languages on either side of it for proofs.
+type Syntax struct {
+	// Name is the same for equal sets.
+	Name    string
+	Accepts func(string) bool
+	// Every member matches Outer. Every string that matches Inner is a member, unless Inner is empty.
+	Outer, Inner string
+	// Examples are members, the plainest first.
+	Examples []string
+}
+
+// Conforms holds for a string of the syntax.
+func (s *Slot) Conforms(syntax *Syntax) Formula {
+	return s.passes(schema.String, conforms{syntax})
 }
 
 // HasFormat holds for a string of the format.
 func (s *Slot) HasFormat(format schema.Format) Formula {
-	return s.passes(schema.String, hasFormat{format})
+	syntax := &Syntax{Name: format.Name, Accepts: format.Accepts, Outer: format.Outline, Examples: format.Examples}
+	if format.Exact {
+		syntax.Inner = cmp.Or(format.Outline, "^")
+	}
+	return s.Conforms(syntax)
 }
 
 type (
-	oneOf  []any
+	oneOf struct {
+		values []any
+		// index has the scalars of a long list of values.
+		index map[any]bool
+	}
 	atMost struct {
 		limit     *big.Rat
 		exclusive bool
 	}
 	multipleOf struct{ factor *big.Rat }
 	sizeAtMost int
-	matches    struct{ *regexp.Regexp }
-	hasFormat  struct{ schema.Format }
+	matches    struct {
+		*regexp.Regexp
+		view pattern.View
+	}
+	conforms struct{ *Syntax }
 )
 
+func newOneOf(values []any) oneOf {
+	const shortList = 16
+	test := oneOf{values: values}
+	if len(values) > shortList {
+		test.index = make(map[any]bool, len(values))
+		for _, value := range values {
+			if !kindOf(value).Has(schema.Container) {
+				test.index[scalarKey(value)] = true
+			}
+		}
+	}
+	return test
+}
+
+// scalarKey is equal for scalars that are the same value.
+func scalarKey(value any) any {
+	type numberText string
+	if kindOf(value).Has(schema.Number) {
+		return numberText(Rational(value).RatString())
+	}
+	return value
+}
+
 func (t oneOf) passes(value any) bool {
-	return slices.ContainsFunc(t, func(member any) bool { return SameValue(member, value) })
+	if t.index != nil && !kindOf(value).Has(schema.Container) {
+		return t.index[scalarKey(value)]
+	}
+	return slices.ContainsFunc(t.values, func(member any) bool { return SameValue(member, value) })
 }
 
 func (t atMost) passes(value any) bool {
@@ -133,22 +192,30 @@ func (t atMost) passes(value any) bool {
 }
 
 func (t multipleOf) passes(value any) bool { return divides(t.factor, Rational(value)) }
-func (t matches) passes(value any) bool    { return t.MatchString(value.(string)) }
-func (t hasFormat) passes(value any) bool  { return t.Accepts(value.(string)) }
+func (t matches) passes(value any) bool    { return t.MatchString(t.view.Of(value.(string))) }
+func (t conforms) passes(value any) bool   { return t.Accepts(value.(string)) }
+func (t sizeAtMost) passes(value any) bool { return sizeOf(value) <= int(t) }
 
-func (t sizeAtMost) passes(value any) bool {
+func sizeOf(value any) int {
 	if text, ok := value.(string); ok {
-		return utf8.RuneCountInString(text) <= int(t)
+		return utf8.RuneCountInString(text)
 	}
-	return reflect.ValueOf(value).Len() <= int(t)
+	return reflect.ValueOf(value).Len()
 }
 
 // SameValue reports whether two JSON values are equal, with 1 and 1.0 as one number.
 func SameValue(a, b any) bool {
-	if text, ok := a.(string); ok {
-		return text == b
+	switch a := a.(type) {
+	case string:
+		return a == b
+	case []any:
+		other, ok := b.([]any)
+		return ok && slices.EqualFunc(a, other, SameValue)
+	case map[string]any:
+		other, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, other, SameValue)
 	}
-	if schema.KindOf(a).Has(schema.Number) && schema.KindOf(b).Has(schema.Number) {
+	if kindOf(a).Has(schema.Number) && kindOf(b).Has(schema.Number) {
 		return Rational(a).Cmp(Rational(b)) == 0
 	}
 	return reflect.DeepEqual(a, b)

@@ -24,13 +24,19 @@ type Model struct {
 
 // Value returns a new copy of the slot's value, or false if it is absent.
 func (m *Model) Value(slot *Slot) (any, bool) {
+	return m.evaluate(slot).Value()
+}
+
+func (m *Model) evaluate(slot *Slot) Evaluation {
 	switch {
 	case slot.derivation != nil && slot.derivation.Compute != nil:
 		return slot.derivation.Compute(m)
+	case slot.derivation != nil:
+		return Unevaluable
 	case !slot.present:
-		return nil, false
+		return Failed
 	}
-	return m.build(slot, nil), true
+	return Evaluated(m.build(slot, nil))
 }
 
 // variation picks other values for the scalars of an element's copy.
@@ -72,7 +78,7 @@ func (m *Model) build(slot *Slot, vary variation) any {
 	}
 	if least, _ := values.sizes(); least > len(elements) && least <= maxCopies && template != nil {
 		nth := m.variations(least)
-		for n := len(elements); n < least; n++ {
+		for n := 1; n <= least-len(elements); n++ {
 			// The copies need different values only under a universal quantifier, such as uniqueness.
 			if len(slot.universals) > 0 {
 				add(template, nth(n), nth(n))
@@ -101,7 +107,15 @@ func (m *Model) variations(count int) func(n int) variation {
 		return func(slot *Slot) any {
 			if values[slot] == nil {
 				listed, _ := m.search.candidates(slot, count)
-				values[slot] = append([]any{m.chosen[slot]}, slices.DeleteFunc(listed, func(v any) bool { return v == m.chosen[slot] })...)
+				// The values of the other elements come last, so that a set can have all that there are.
+				var taken []any
+				for _, other := range m.search.slots {
+					if value, ok := m.chosen[other]; ok && other != slot && other.Node == slot.Node && value != m.chosen[slot] && slices.Contains(listed, value) {
+						taken = append(taken, value)
+					}
+				}
+				unused := slices.DeleteFunc(listed, func(v any) bool { return v == m.chosen[slot] || slices.Contains(taken, v) })
+				values[slot] = slices.Concat([]any{m.chosen[slot]}, unused, taken)
 			}
 			return values[slot][n%len(values[slot])]
 		}

@@ -11,6 +11,9 @@ import (
 
 // Rational returns a JSON number exactly. A fraction is the decimal that its author wrote, so that 0.1 divides 0.3.
 func Rational(number any) *big.Rat {
+	if exact, ok := number.(*big.Rat); ok {
+		return exact
+	}
 	if integer, ok := number.(int64); ok {
 		return new(big.Rat).SetInt64(integer)
 	}
@@ -20,6 +23,17 @@ func Rational(number any) *big.Rat {
 	}
 	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(float, 'g', -1, 64))
 	return exact
+}
+
+// kindOf is schema.KindOf for a value that may also be an exact number.
+func kindOf(value any) schema.Kinds {
+	switch exact, ok := value.(*big.Rat); {
+	case !ok:
+		return schema.KindOf(value)
+	case exact.IsInt():
+		return schema.Integer
+	}
+	return schema.Fraction
 }
 
 func jsonNumber(number *big.Rat) any {
@@ -116,6 +130,26 @@ func (n numbers) list(limit int) (members []any, complete bool) {
 	return members, false
 }
 
+// spans reports whether a number lies between the bounds.
+func (n numbers) spans(number *big.Rat) bool {
+	return (n.high.value == nil || atMost{n.high.value, n.high.exclusive}.passes(number)) &&
+		(n.low.value == nil || !atMost{n.low.value, !n.low.exclusive}.passes(number))
+}
+
+// someMember returns a rational between the bounds, of which there must be one.
+func (n numbers) someMember() *big.Rat {
+	switch {
+	case n.low.value != nil && n.high.value != nil:
+		sum := new(big.Rat).Add(n.low.value, n.high.value)
+		return sum.Quo(sum, big.NewRat(2, 1))
+	case n.low.value != nil:
+		return new(big.Rat).Add(n.low.value, one)
+	case n.high.value != nil:
+		return new(big.Rat).Sub(n.high.value, one)
+	}
+	return one
+}
+
 func (n numbers) avoids(number *big.Rat) bool {
 	return slices.ContainsFunc(n.avoided, func(factor *big.Rat) bool { return divides(factor, number) })
 }
@@ -146,6 +180,9 @@ func (n numbers) multiples(step *big.Rat, limit int) (members []any, complete bo
 				continue
 			}
 			member := jsonNumber(number)
+			if float, ok := member.(float64); ok && math.IsInf(float, 0) {
+				return members, false
+			}
 			if Rational(member).Cmp(number) != 0 {
 				// A float64 this large cannot hold every multiple, so take values further apart.
 				return append(members, member, 2*member.(float64), member.(float64)/2), false
@@ -154,6 +191,14 @@ func (n numbers) multiples(step *big.Rat, limit int) (members []any, complete bo
 		}
 	}
 	return members, false
+}
+
+// inward returns the first multiple of step on the given side of the bound, or nil if there is no bound.
+func (b bound) inward(step *big.Rat, side int64) *big.Rat {
+	if b.value == nil {
+		return nil
+	}
+	return new(big.Rat).Mul(step, new(big.Rat).SetInt(b.firstMultiple(step, side)))
 }
 
 // firstMultiple returns the k for which k*step is the first multiple inward of the bound.

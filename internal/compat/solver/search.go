@@ -6,11 +6,26 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// The budgets count steps, not time, so that results repeat.
+// round is one pass over the formula. Its limits count work and not time, so that results repeat.
+type round struct {
+	steps int
+	// assignments is how many one group may try, and refinements how many one branch may get.
+	assignments, refinements int
+	lemmas                   bool
+}
+
+var (
+	// The first round visits every branch briefly, so that one hard branch does not use up the budget.
+	quickRound    = round{steps: 150_000, assignments: 150, refinements: 4}
+	lemmaRound    = round{steps: 50_000, assignments: 150, refinements: 4, lemmas: true}
+	thoroughRound = round{steps: 300_000, assignments: 20_000, refinements: 16}
+)
+
 const (
-	maxSteps = 300_000
-	// maxRefusals is how many models the caller may reject.
+	// maxRefusals is how many models the caller may reject in one round.
 	maxRefusals = 40
+	// maxRestarts is how often a round is repeated because it named new elements.
+	maxRestarts = 3
 )
 
 // Outcome is how a search ended.
@@ -44,12 +59,15 @@ type Search struct {
 	// depth is the number of decisions on the current branch.
 	depth int
 
-	steps, refusals int
-	// assignmentLimit is how many assignments one group may try, and cutShort says that some group reached it.
-	assignmentLimit int
-	cutShort        bool
-	// incomplete says that some branch was left without proof that it is empty.
-	incomplete bool
+	round                        round
+	steps, refusals, refinements int
+	// facts counts the facts asserted so far, to number them.
+	facts int
+	// cutShort and skippedLemma say that a round with other limits could get further.
+	cutShort, skippedLemma bool
+	// namedLate says that an element got a slot only after the cases of its container had been listed.
+	namedLate bool
+	doubt     Doubt
 }
 
 // choice is an undecided disjunction or existential quantifier.
@@ -63,9 +81,6 @@ type savedState struct {
 	state slotState
 }
 
-// conflict ends a branch, and names the decisions that it depends on.
-type conflict struct{ because decisions }
-
 // NewSearch returns a search in which every slot that is present satisfies constrain.
 func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
 	return &Search{constrain: constrain, cache: cache, byKey: map[string]*Slot{}}
@@ -73,20 +88,38 @@ func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
 
 // Solve looks for values that satisfy goal, and offers them to accept until that takes one.
 func (s *Search) Solve(goal Formula, accept func(*Model) bool) Outcome {
-	s.accept = accept
-	// A first round with a low limit visits every branch, so that one hard branch does not use up the budget.
-	for _, s.assignmentLimit = range []int{quickAssignments, maxAssignments} {
-		s.undoTo(0)
-		s.depth, s.choices, s.incomplete, s.cutShort = 0, nil, false, false
-		switch {
-		case s.explore(goal, decisions{}) == nil:
-			return Found
-		case !s.incomplete:
-			return Impossible
-		case !s.cutShort || s.exhausted():
-			return Unknown
-		}
+	s.accept, s.cutShort, s.skippedLemma = accept, false, false
+	outcome := s.run(goal, quickRound)
+	unfinished := s.cutShort || s.steps > quickRound.steps
+	if outcome == Unknown && s.skippedLemma {
+		outcome = s.run(goal, lemmaRound)
 	}
+	if outcome == Unknown && unfinished {
+		outcome = s.run(goal, thoroughRound)
+	}
+	return outcome
+}
+
+// Doubt returns why Solve gave Unknown.
+func (s *Search) Doubt() Doubt { return s.doubt }
+
+func (s *Search) run(goal Formula, limits round) Outcome {
+	s.round, s.steps, s.refusals = limits, 0, 0
+	for range maxRestarts + 1 {
+		s.undoTo(0)
+		s.depth, s.choices, s.namedLate, s.doubt = 0, nil, false, 0
+		switch failure := s.explore(goal, decisions{}); {
+		case failure == nil:
+			return Found
+		case !failure.isProof():
+			s.doubt = failure.because.doubt
+			return Unknown
+		case !s.namedLate:
+			return Impossible
+		}
+		// The proof left out the case that an anonymous element is the one named later. Slots persist, so the next has it.
+	}
+	s.doubt = MaybeSameElement
 	return Unknown
 }
 
@@ -98,11 +131,21 @@ func (s *Search) explore(f Formula, because decisions) *conflict {
 	if failure := s.checkChanged(); failure != nil {
 		return failure
 	}
-	if s.exhausted() {
-		return s.abandon(decisions{})
+	if s.refusals >= maxRefusals {
+		return abandon(Rejected, decisions{})
+	} else if s.exhausted() {
+		return abandon(OutOfSteps, decisions{})
 	}
 	if alternatives, because, ok := s.takeChoice(); ok {
 		return s.branch(alternatives, because)
+	}
+	if shared, failure := s.shareFacts(); failure != nil {
+		return failure
+	} else if shared {
+		return s.explore(True, decisions{})
+	}
+	if lemma, because, ok := s.pendingLemma(); ok {
+		return s.explore(lemma, because)
 	}
 	if alternatives, because, ok := s.openShape(); ok {
 		return s.branch(alternatives, because)
@@ -123,21 +166,20 @@ func (s *Search) branch(alternatives []Formula, because decisions) *conflict {
 		}
 		s.undoTo(trail)
 		if !failure.because.has(depth) {
+			// A proof that needs none of the alternatives also settles those that were abandoned.
+			if !failure.isProof() {
+				return abandon(failed.doubt, failure.because)
+			}
 			return failure
 		}
 		failed = failed.and(failure.because.without(depth))
 	}
-	return &conflict{failed}
+	// This is a proof only if every alternative ended in one, since failed has their doubts.
+	return refute(failed)
 }
 
 func (s *Search) exhausted() bool {
-	return s.steps > maxSteps || s.refusals >= maxRefusals
-}
-
-// abandon leaves a branch without proof that it has no model. The search goes on at the given decisions.
-func (s *Search) abandon(revisit decisions) *conflict {
-	s.incomplete = true
-	return &conflict{revisit}
+	return s.steps > s.round.steps || s.refusals >= maxRefusals
 }
 
 // save puts a slot's state on the trail. It must precede any change to that state.
@@ -157,7 +199,7 @@ func (s *Search) assume(f Formula, because decisions) *conflict {
 	s.steps++
 	switch f := f.(type) {
 	case literal:
-		return s.assumeLiteral(f, because)
+		return s.assumeFact(fact{literal: f, because: because})
 	case lazy:
 		return s.assume(f(), because)
 	case conjunction:
@@ -190,20 +232,24 @@ func (s *Search) assumeOfEvery(q quantifier, because decisions) *conflict {
 	return nil
 }
 
-func (s *Search) assumeLiteral(l literal, because decisions) *conflict {
-	slot := l.slot
+func (s *Search) assumeFact(f fact) *conflict {
+	slot, because := f.slot, f.because
 	// A constant is present from the start, but the constraints on its fields are asserted only on first use.
 	if root := slot.root(); root != slot {
 		if failure := s.markPresent(root, decisions{}); failure != nil {
 			return failure
 		}
 	}
-	if slot.kinds.Only(l.granted) {
+	if slot.kinds.Only(f.granted) {
 		return s.markPresent(slot, because)
 	}
 	s.save(slot)
-	slot.facts = append(slices.Clip(slot.facts), fact{l, because})
-	slot.kinds &= l.granted | l.tested
+	if f.id == 0 {
+		s.facts++
+		f.id = s.facts
+	}
+	slot.facts = append(slices.Clip(slot.facts), f)
+	slot.kinds &= f.granted | f.tested
 	if slot.kinds == 0 {
 		return s.explainEmpty(slot)
 	}
@@ -226,7 +272,9 @@ func (s *Search) markPresent(slot *Slot, because decisions) *conflict {
 	}
 	s.save(slot)
 	slot.present, slot.presence = true, because
-	s.incomplete = s.incomplete || slot.addedLate
+	if slot.mayBeASibling() {
+		slot.presence = because.doubting(MaybeSameElement)
+	}
 
 	if slot.derivation == nil {
 		implied = append(implied, s.constrain(slot))
@@ -239,7 +287,7 @@ func (s *Search) markPresent(slot *Slot, because decisions) *conflict {
 		return failure
 	}
 	for _, u := range universals {
-		if failure := s.assume(u.body(slot), because.and(u.because)); failure != nil {
+		if failure := s.assume(u.body(slot), slot.presence.and(u.because)); failure != nil {
 			return failure
 		}
 	}
@@ -285,5 +333,5 @@ func (s *Search) explainEmpty(slot *Slot) *conflict {
 			because = because.and(f.because)
 		}
 	}
-	return &conflict{because}
+	return refute(because)
 }

@@ -14,7 +14,7 @@ func (s *Slot) membership() Formula {
 		return s.parent.SizeAtLeast(schema.Array, s.index()+1)
 	case s.within == schema.Array:
 		return s.parent.SizeAtLeast(schema.Array, 1)
-	case !s.anonymous:
+	case !s.anonymous, s.isPrior:
 		return True
 	}
 	var taken []any
@@ -54,8 +54,8 @@ func (s *Search) openShape() (alternatives []Formula, because decisions, ok bool
 			alternatives = []Formula{slot.Is(schema.Scalar), slot.Is(schema.Object), slot.Is(schema.Array), slot.Is(schema.Null)}
 			because = slot.presence
 		default:
-			if alternatives, ok = s.fitSize(slot); ok {
-				because = slot.decisions()
+			if alternatives, doubt, needed := s.fitSize(slot); needed {
+				because = slot.decisions().doubting(doubt)
 				for _, child := range slot.children {
 					because = because.and(child.presenceDecisions())
 				}
@@ -79,24 +79,24 @@ func (s *Slot) presenceDecisions() decisions {
 
 // fitSize returns the next step towards as many elements as the container's size demands.
 // If a step is needed and there are no alternatives, the size cannot be met.
-func (s *Search) fitSize(container *Slot) (alternatives []Formula, needed bool) {
+func (s *Search) fitSize(container *Slot) (alternatives []Formula, doubt Doubt, needed bool) {
 	values := s.valuesOf(container, container.kinds, container.facts)
 	if _, listed := values.enumerated(); listed {
-		return nil, false
+		return nil, 0, false
 	}
 	least, most := values.sizes()
 	count := len(container.elements())
 	if count > most {
-		return nil, true
+		return nil, 0, true
 	}
 	for _, child := range container.children {
 		// A list's items leave no gaps.
 		if child.within == schema.Array && !child.anonymous && !child.present && child.index() < max(count, least) {
-			return []Formula{child.Is(schema.Present)}, true
+			return []Formula{child.Is(schema.Present)}, 0, true
 		}
 	}
 	if count >= least {
-		return nil, false
+		return nil, 0, false
 	}
 
 	container.declareFields()
@@ -106,16 +106,17 @@ func (s *Search) fitSize(container *Slot) (alternatives []Formula, needed bool) 
 	})
 	switch {
 	case !canGrow && count+len(open) < least:
-		return nil, true
+		return nil, 0, true
 	case !canGrow:
-		return []Formula{open[0].Is(schema.Present), open[0].Is(schema.Absent)}, true
+		return []Formula{open[0].Is(schema.Present), open[0].Is(schema.Absent)}, 0, true
 	case len(open) > 0:
-		return []Formula{open[0].Is(schema.Absent), open[0].Is(schema.Present)}, true
+		return []Formula{open[0].Is(schema.Absent), open[0].Is(schema.Present)}, 0, true
 	case least > MaxElements && container.hasAnonymous():
-		return nil, false
+		return nil, 0, false
 	}
-	if element := s.freshElement(container, container.kinds); element != nil {
-		return []Formula{element.Is(schema.Present)}, true
+	element, doubt := s.freshElement(container, container.kinds)
+	if element == nil {
+		return nil, doubt, true
 	}
-	return nil, true
+	return []Formula{element.Is(schema.Present)}, 0, true
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -24,9 +26,8 @@ type Slot struct {
 	// name is a key, or an index in decimal. An anonymous slot is an element at any key or index that its siblings do not have.
 	name      string
 	anonymous bool
-	// addedLate marks an element created after an anonymous sibling was already present.
-	// The two could be the same element, a case that the search does not cover.
-	addedLate bool
+	// expanded says that the cases of some statement about the slot's elements have been listed.
+	expanded bool
 	// isPrior marks an element that was created as the Prior of another.
 	isPrior bool
 
@@ -46,12 +47,16 @@ type slotState struct {
 	present    bool
 	presence   decisions
 	universals []universal
+	// lemmaAsserted is for a derived slot.
+	lemmaAsserted bool
 }
 
 // fact is a literal that holds on the current branch.
 type fact struct {
 	literal
 	because decisions
+	// id is the same for a fact and its copies on equal slots.
+	id int
 }
 
 // universal is a quantifier that holds for every element, including those created later.
@@ -138,9 +143,9 @@ func (s *Slot) namedChild(name string, within schema.Kinds, node *schema.Node) *
 		if s.named == nil {
 			s.named = map[string]*Slot{}
 		}
-		_, declared := s.Node.Fields[name]
 		child := s.newChild(within, node)
-		child.name, child.addedLate = name, !declared && s.hasAnonymous()
+		child.name = name
+		s.search.namedLate = s.search.namedLate || s.expanded && child.CanBe(schema.Present) && !child.isDeclared()
 		s.named[id] = child
 	}
 	return s.named[id]
@@ -195,7 +200,7 @@ func (s *Slot) ElementWithKey(key *Slot) *Slot {
 	return nil
 }
 
-var keyNode = &schema.Node{Keywords: schema.Anything.Keywords, Kinds: schema.String, Examples: []any{"extra"}}
+var keyNode = &schema.Node{Keywords: &apiextensions.JSONSchemaProps{Type: "string"}, Kinds: schema.String, Examples: []any{"extra"}}
 
 // Prior returns the same location in the object that an update replaces. It is nil
 // if there is no update, or if the server cannot correlate the two.
@@ -209,14 +214,28 @@ func (s *Slot) Prior() *Slot {
 	case s.within == schema.Object && !s.anonymous:
 		s.prior = container.Field(s.name)
 	default:
-		late := container.hasAnonymous()
 		s.prior = container.newElement(s.within)
-		s.prior.isPrior, s.prior.addedLate = true, late
+		s.prior.isPrior = true
 		if s.within == schema.Object {
 			s.prior.key = s.Key()
 		}
 	}
 	return s.prior
+}
+
+func (s *Slot) isDeclared() bool {
+	return !s.anonymous && s.within == schema.Object && s.parent.Node.Fields[s.name] != nil
+}
+
+// mayBeASibling reports whether the slot could stand for the same element as another that is present.
+// A Prior is made without regard to the other elements of its container, so the two are not known to differ.
+func (s *Slot) mayBeASibling() bool {
+	if s.parent == nil || s.isDeclared() || s.anonymous && !s.isPrior {
+		return false
+	}
+	return slices.ContainsFunc(s.parent.children, func(sibling *Slot) bool {
+		return sibling.present && sibling.isPrior != s.isPrior && !sibling.isDeclared()
+	})
 }
 
 // elements returns the children that are present.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -33,7 +34,7 @@ func (s *Search) valuesOf(slot *Slot, kind schema.Kinds, facts []fact) valueSet 
 }
 
 func (v valueSet) contains(value any) bool {
-	return schema.KindOf(value) == v.kind && !slices.ContainsFunc(v.literals, func(l literal) bool { return !l.holdsFor(value) })
+	return kindOf(value) == v.kind && !slices.ContainsFunc(v.literals, func(l literal) bool { return !l.holdsFor(value) })
 }
 
 // isEmpty is true only if that is certain.
@@ -56,10 +57,10 @@ func (v valueSet) list(limit int) (members []any, complete bool) {
 	for _, l := range v.literals {
 		switch test := l.test.(type) {
 		case oneOf:
-			spare += len(test)
-		case hasFormat:
+			spare += len(test.values)
+		case conforms:
 			if slices.ContainsFunc(v.literals, func(other literal) bool {
-				format, ok := other.test.(hasFormat)
+				format, ok := other.test.(conforms)
 				return ok && format.Name == test.Name && other.inverted != l.inverted
 			}) {
 				return nil, true
@@ -79,6 +80,13 @@ func (v valueSet) list(limit int) (members []any, complete bool) {
 		case schema.String:
 			candidates, complete = v.strings(limit, spare)
 		}
+	}
+	if limit == 1 {
+		// Most calls only ask whether there is a member, and an enum may have thousands.
+		if first := slices.IndexFunc(candidates, v.contains); first >= 0 {
+			return candidates[first : first+1], complete && len(candidates) == 1
+		}
+		return nil, complete
 	}
 	return v.keep(candidates), complete
 }
@@ -105,7 +113,7 @@ func (v valueSet) keep(candidates []any) (members []any) {
 func (v valueSet) enumerated() ([]any, bool) {
 	for _, l := range v.literals {
 		if values, ok := l.test.(oneOf); ok && !l.inverted {
-			return values, true
+			return values.values, true
 		}
 	}
 	return nil, false
@@ -131,8 +139,14 @@ func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
 	if candidates = v.formatExamples(); len(candidates) >= limit {
 		return candidates, false
 	}
-	language := v.language()
 	least, most := v.sizes()
+	if sure := v.innerPatterns(); len(sure) > 0 {
+		listed, _ := v.language(sure...).Strings(least, most, limit+spare)
+		if candidates = v.keep(append(candidates, asValues(listed)...)); len(candidates) >= limit {
+			return candidates, false
+		}
+	}
+	language := v.language()
 	listed, complete := language.Strings(least, most, limit+spare)
 	candidates = v.keep(append(candidates, asValues(listed)...))
 	if len(candidates) < limit && !complete {
@@ -141,21 +155,35 @@ func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
 	return candidates, complete
 }
 
-// language returns a set of strings that holds all members, and no others unless a format is involved.
-func (v valueSet) language() *pattern.Language {
-	var constraints []pattern.Constraint
+// innerPatterns returns patterns whose strings are sure to have the set's syntaxes.
+func (v valueSet) innerPatterns() (sure []pattern.Constraint) {
+	for _, l := range v.literals {
+		if syntax, ok := l.test.(conforms); ok && !l.inverted && syntax.Inner != "" && syntax.Inner != syntax.Outer {
+			sure = append(sure, pattern.Constraint{Pattern: syntax.Inner})
+		}
+	}
+	return sure
+}
+
+// language returns a set of strings that holds all members that meet some
+// further constraints. It holds no others unless a syntax is involved.
+func (v valueSet) language(constraints ...pattern.Constraint) *pattern.Language {
 	for _, l := range v.literals {
 		switch test := l.test.(type) {
 		case matches:
-			constraints = append(constraints, pattern.Constraint{Pattern: test.String(), Negated: l.inverted})
-		case hasFormat:
-			if test.Exact || !l.inverted {
-				constraints = append(constraints, pattern.Constraint{Pattern: test.Outline, Negated: l.inverted})
+			constraints = append(constraints, pattern.Constraint{Pattern: test.String(), View: test.view, Negated: l.inverted})
+		case conforms:
+			if !l.inverted {
+				constraints = append(constraints, pattern.Constraint{Pattern: test.Outer})
+			} else if test.Inner != "" {
+				constraints = append(constraints, pattern.Constraint{Pattern: test.Inner, Negated: true})
 			}
 		}
 	}
 	slices.SortStableFunc(constraints, func(a, b pattern.Constraint) int { return cmp.Compare(a.Pattern, b.Pattern) })
-	constraints = slices.Compact(constraints)
+	constraints = slices.CompactFunc(constraints, func(a, b pattern.Constraint) bool {
+		return a.Pattern == b.Pattern && a.Negated == b.Negated && slices.Equal(a.View, b.View)
+	})
 	return v.search.cache.language(constraints)
 }
 
@@ -166,7 +194,8 @@ func (v valueSet) edgeCases() []any {
 	}
 	switch v.kind {
 	case schema.String:
-		return v.keep(asValues(append(v.language().Varied(v.sizes()), "")))
+		texts := append(v.language().Varied(v.sizes()), "")
+		return v.keep(asValues(append(v.language(v.innerPatterns()...).Varied(v.sizes()), texts...)))
 	case schema.Integer, schema.Fraction:
 		candidates := []any{int64(-1), int64(1000), int64(math.MaxInt32), -0.5, 1000.5}
 		set := v.numbers()
@@ -190,11 +219,16 @@ func asValues(texts []string) []any {
 
 // Cache keeps work that searches over the same schemas share. The zero Cache is ready. It is not safe for concurrent use.
 type Cache struct {
-	languages map[string]*pattern.Language
+	languages  map[string]*pattern.Language
+	capacities map[*schema.Node]int
 }
 
 func (c *Cache) language(constraints []pattern.Constraint) *pattern.Language {
-	key := fmt.Sprintf("%#v", constraints)
+	var text strings.Builder
+	for _, own := range constraints {
+		fmt.Fprint(&text, len(own.Pattern), " ", own.Pattern, own.View, own.Negated)
+	}
+	key := text.String()
 	if c.languages[key] == nil {
 		language, err := pattern.New(constraints...)
 		if err != nil {

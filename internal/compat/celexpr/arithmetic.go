@@ -1,0 +1,275 @@
+package celexpr
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	apiservercel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/schema"
+)
+
+// number is a linear function of slots.
+type number struct {
+	solver.Linear
+	// unit is nil for the result of an expression whose type is not known.
+	unit *unit
+}
+
+func (number) isTerm() {}
+
+// maxCases is how many cases one arithmetic expression may have. One with more is left to the interpreter.
+const maxCases = 16
+
+// asNumber returns a term as a number, and when it is one.
+func asNumber(t term) (n number, when solver.Formula, ok bool) {
+	switch t := t.(type) {
+	case number:
+		return t, solver.True, true
+	case computed:
+		return number{t.slot.Number(), nil}, t.slot.Is(schema.Number), true
+	case constant:
+		switch t.value.(type) {
+		case int64:
+			return number{solver.Number(solver.Rational(t.value)), integerUnits}, solver.True, true
+		case float64:
+			return number{solver.Number(solver.Rational(t.value)), doubleUnits}, solver.True, true
+		}
+	case slotRef:
+		if t.node.Kinds.Has(schema.Fraction) {
+			return number{t.slot.Number(), doubleUnits}, t.slot.Is(schema.Number), true
+		}
+		return number{t.slot.Number(), integerUnits}, t.slot.Is(schema.Integer), t.node.Kinds.Has(schema.Integer)
+	}
+	return number{}, nil, false
+}
+
+// comparableNumbers returns two terms as numbers that CEL compares by their values, and when both are numbers.
+func comparableNumbers(a, b term) (left, right number, when solver.Formula, ok bool) {
+	left, leftWhen, leftOK := asNumber(a)
+	right, rightWhen, rightOK := asNumber(b)
+	if !leftOK || !rightOK {
+		return left, right, nil, false
+	}
+	plain := func(u *unit) bool { return u == integerUnits || u == doubleUnits }
+	// The rule has passed the type checker, so an unknown type is that of the other side.
+	ok = left.unit == right.unit || left.unit == nil || right.unit == nil || plain(left.unit) && plain(right.unit)
+	return left, right, solver.And(leftWhen, rightWhen), ok
+}
+
+// measured turns the durations and times among some cases into numbers.
+func (o cases) measured() cases {
+	result, _ := o.then(func(t term) (cases, bool) {
+		if at, ok := t.(slotRef); ok {
+			if format, ok := numericFormatOf(at.node); ok {
+				value := cases{{at.slot.Conforms(format.syntax), number{at.slot.Measured(format.scale), format.unit}}}
+				if at.slot.CanBe(schema.Null) {
+					value = append(value, guarded{at.slot.Is(schema.Null), constant{nil}})
+				}
+				return value, true
+			}
+		}
+		return always(t), true
+	})
+	return result
+}
+
+// sumOf translates a chain of additions and subtractions, as a count of conditions if it is one.
+func (s scope) sumOf(e ast.Expr) (cases, bool) {
+	var tally conditionTally
+	var sum cases
+	linear := true
+	for i, part := range summands(e) {
+		value := s.valueOf(part.expr).measured()
+		tally.add(value, part.operator)
+		if i == 0 {
+			sum = value
+		} else if linear {
+			sum, linear = combine(part.operator, sum, value)
+		}
+		if !linear && tally.failed {
+			return nil, false
+		}
+	}
+	if !tally.failed {
+		return cases{{solver.And(tally.defined...), countOf(tally.conditions)}}, true
+	}
+	return sum, linear
+}
+
+type summand struct {
+	operator string
+	expr     ast.Expr
+}
+
+func summands(e ast.Expr) []summand {
+	if name, args := callOf(e); name == operators.Add || name == operators.Subtract {
+		return append(summands(args[0]), summand{name, args[1]})
+	}
+	return []summand{{operators.Add, e}}
+}
+
+// combine applies an operator to each pair of cases. The result is an error where it overflows.
+func combine(operator string, left, right cases) (cases, bool) {
+	if len(left)*len(right) > maxCases {
+		return nil, false
+	}
+	return left.then(func(a term) (cases, bool) {
+		return right.then(func(b term) (cases, bool) {
+			x, xWhen, xOK := asNumber(a)
+			y, yWhen, yOK := asNumber(b)
+			if !xOK || !yOK {
+				return nil, false
+			}
+			result, ok := apply(operator, x, y)
+			if !ok {
+				return nil, false
+			}
+			fits := solver.And(solver.Number(result.unit.least).Below(result.Linear, false), result.Below(solver.Number(result.unit.most), false))
+			return cases{{solver.And(xWhen, yWhen, fits), result}}, true
+		})
+	})
+}
+
+// resultUnits are the overloads of + and -. Doubles have none here, since their arithmetic rounds.
+var resultUnits = map[string]map[[2]*unit]*unit{
+	operators.Add: {
+		{durationUnits, durationUnits}: durationUnits, {timestampUnits, durationUnits}: timestampUnits, {durationUnits, timestampUnits}: timestampUnits,
+	},
+	operators.Subtract: {
+		{durationUnits, durationUnits}: durationUnits, {timestampUnits, durationUnits}: timestampUnits, {timestampUnits, timestampUnits}: durationUnits,
+	},
+}
+
+func apply(operator string, x, y number) (result number, ok bool) {
+	result.unit = resultUnits[operator][[2]*unit{x.unit, y.unit}]
+	// Only an int can be combined with an int, so that is also the type of an unknown operand.
+	if x.unit == integerUnits && (y.unit == integerUnits || y.unit == nil) || x.unit == nil && y.unit == integerUnits {
+		result.unit = integerUnits
+	}
+	if _, constant := x.Constant(); operator == operators.Multiply && constant {
+		x, y = y, x
+	}
+	switch factor, constant := y.Constant(); {
+	case operator == operators.Add:
+		result.Linear = x.Plus(y.Linear)
+	case operator == operators.Subtract:
+		result.Linear = x.Minus(y.Linear)
+	case constant:
+		result.Linear = x.Times(factor)
+	default:
+		return result, false
+	}
+	return result, result.unit != nil
+}
+
+// parseNumber translates a call such as duration(self) or quantity(self.size).
+func (s scope) parseNumber(parser stringParser, argument ast.Expr) (cases, bool) {
+	return s.inSlots(argument).measured().then(func(t term) (cases, bool) {
+		if n, ok := t.(number); ok {
+			return always(n), n.unit == parser.unit
+		}
+		slot, ok := parser.input(t)
+		if ok {
+			return cases{{parser.succeeds(slot), number{slot.Measured(&parser.unit.scale), parser.unit}}}, true
+		}
+		// int() of an int-or-string has both cases.
+		at, ok := t.(slotRef)
+		if !ok || parser.unit != integerUnits || Type(at.node) != "" || at.node.Kinds.Has(schema.Fraction) {
+			return nil, false
+		}
+		return cases{
+			{at.slot.Is(schema.Integer), number{at.slot.Number(), integerUnits}},
+			{parser.succeeds(at.slot), number{at.slot.Measured(&integerUnits.scale), integerUnits}},
+		}, true
+	})
+}
+
+// input returns the slot of an argument, if the parser fails on all its values that are no strings.
+func (p stringParser) input(t term) (*solver.Slot, bool) {
+	switch t := t.(type) {
+	case slotRef:
+		return t.slot, Type(t.node) == "" && (!p.overloaded || t.node.Kinds.Only(schema.String|schema.Null))
+	case computed:
+		return t.slot, !p.overloaded || t.isText
+	}
+	return nil, false
+}
+
+// compareTo translates the method that orders quantities and versions.
+func (s scope) compareTo(left, right cases) (cases, bool) {
+	return left.then(func(a term) (cases, bool) {
+		return right.then(func(b term) (cases, bool) {
+			x, y, when, ok := comparableNumbers(a, b)
+			if !ok {
+				return nil, false
+			}
+			return cases{
+				{x.Below(y.Linear, true), constant{int64(-1)}}, {x.Equals(y.Linear), constant{int64(0)}}, {y.Below(x.Linear, true), constant{int64(1)}},
+			}.given(when), true
+		})
+	})
+}
+
+// totalOf translates the sum of a list of integers, or of one integer field of its items.
+func (s scope) totalOf(e, receiver ast.Expr) (cases, bool) {
+	var names []string
+	source := receiver
+	if isProjection(receiver) {
+		_, args := callOf(receiver)
+		for source = args[2]; source.Kind() == ast.SelectKind; source = source.AsSelect().Operand() {
+			name, _ := apiservercel.Unescape(source.AsSelect().FieldName())
+			names = slices.Insert(names, 0, name)
+		}
+		source = args[0]
+	}
+	list, _, ok := single[slotRef](s.valueOf(source))
+	if !ok || !list.isList() {
+		return nil, false
+	}
+	// The bounds come from the schema that the values satisfy, and the type from both.
+	own, declared := list.slot.Node.Items, list.node.Items
+	for _, name := range names {
+		if own == nil || declared == nil {
+			break
+		}
+		own, declared = own.Fields[name], declared.Fields[name]
+	}
+	derivation, ok := s.derivationOf(e)
+	if !ok || own == nil || declared == nil || own.Kinds != schema.Integer || declared.Kinds != schema.Integer {
+		return nil, false
+	}
+	derivation.Key = "total " + derivation.Key
+	derivation.Total = &solver.Total{
+		List: list.slot, Least: rounded(own.Keywords.Minimum, math.Floor), Most: rounded(own.Keywords.Maximum, math.Ceil),
+		Summand: func(item *solver.Slot) *solver.Slot {
+			for _, name := range names {
+				item = item.Field(name)
+			}
+			return item
+		},
+	}
+	defined := s.valueOf(receiver).nonNull().defined()
+	if cannotOverflow(derivation.Total) {
+		return cases{{defined, number{s.search.DeriveInteger(derivation).Number(), integerUnits}}}, true
+	}
+	slot := s.search.Derive(derivation)
+	return cases{{solver.And(defined, slot.Is(schema.Present)), computed{slot: slot}}}, true
+}
+
+func rounded(limit *float64, round func(float64) float64) *big.Rat {
+	if limit == nil {
+		return nil
+	}
+	return solver.Rational(round(*limit))
+}
+
+// cannotOverflow relies on a request having fewer than 2^31 items.
+func cannotOverflow(total *solver.Total) bool {
+	small := func(limit *big.Rat) bool { return limit != nil && limit.Num().BitLen() <= 32 }
+	return small(total.Least) && small(total.Most)
+}

@@ -1,0 +1,96 @@
+- name: a key reserved beside a rule that calls a function on keys
+  before: &labels
+    type: object
+    maxProperties: 16
+    additionalProperties: {type: string, maxLength: 64}
+    x-kubernetes-validations: [&foreign {rule: "self.all(k, !k.find('[a-z.]+').endsWith('example.com'))"}]
+  after: {<<: *labels, x-kubernetes-validations: [*foreign, {rule: "self.all(k, k != 'hostname')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a key reserved that the function already refused
+  before: *labels
+  after: {<<: *labels, x-kubernetes-validations: [*foreign, {rule: "self.all(k, k != 'example.com')"}]}
+  want: []
+- name: keys must be qualified names
+  before: {<<: *labels, x-kubernetes-validations: []}
+  after: {<<: *labels, x-kubernetes-validations: [{rule: "self.all(k, !format.qualifiedName().validate(k).hasValue())"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a set has room for all its values
+  before: &days {type: array, x-kubernetes-list-type: set, items: {type: integer, minimum: 0, maximum: 6}}
+  after: {<<: *days, maxItems: 7}
+  want: []
+- name: a set has room for all but one
+  before: *days
+  after: {<<: *days, maxItems: 6}
+  want: [bound-tightened .spec rejected]
+- name: a list with keys has room for all of them
+  before: &keyed
+    type: array
+    x-kubernetes-list-type: map
+    x-kubernetes-list-map-keys: [zone, spare]
+    items: {type: object, required: [zone, spare], properties: {zone: {type: string, pattern: "^[a-c]$"}, spare: {type: boolean}}}
+  after: {<<: *keyed, maxItems: 6}
+  want: []
+- name: a list with keys has room for all but one
+  before: *keyed
+  after: {<<: *keyed, maxItems: 5}
+  want: [bound-tightened .spec rejected]
+- name: a pattern becomes a format of the library
+  before: {type: string, maxLength: 63, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}
+  after: {type: string, maxLength: 63, x-kubernetes-validations: [{rule: "!format.dns1123Label().validate(self).hasValue()"}]}
+  want: []
+- name: a pattern becomes a format that wants a letter first
+  before: {type: string, maxLength: 63, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"}
+  after: {type: string, maxLength: 63, x-kubernetes-validations: [{rule: "!format.dns1035Label().validate(self).hasValue()"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: an address fits its new limit
+  before: &address {type: string, maxLength: 256, x-kubernetes-validations: [{rule: isIP(self)}]}
+  after: {<<: *address, maxLength: 45}
+  want: []
+- name: only an IPv4 address fits its new limit
+  before: *address
+  after: {<<: *address, maxLength: 15}
+  want: [bound-tightened .spec rejected]
+- name: a shorter list, whose size equals another field
+  before:
+    type: object
+    required: [count]
+    properties: {count: {type: integer, minimum: 1}, ranks: {type: array, maxItems: 1000, items: {type: integer}}}
+    x-kubernetes-validations: &counted [{rule: "!has(self.ranks) || size(self.ranks) == self.count"}]
+  after:
+    type: object
+    required: [count]
+    properties: {count: {type: integer, minimum: 1}, ranks: {type: array, maxItems: 500, items: {type: integer}}}
+    x-kubernetes-validations: *counted
+  want: [bound-tightened .spec.ranks rejected]
+- name: a shorter list, which another field already kept short
+  before:
+    type: object
+    required: [count]
+    properties: {count: {type: integer, maximum: 500}, ranks: {type: array, maxItems: 1000, items: {type: integer}}}
+    x-kubernetes-validations: *counted
+  after:
+    type: object
+    required: [count]
+    properties: {count: {type: integer, maximum: 500}, ranks: {type: array, maxItems: 500, items: {type: integer}}}
+    x-kubernetes-validations: *counted
+  want: []
+- name: an immutable set may now grow
+  before: &zones {type: array, maxItems: 16, x-kubernetes-list-type: set, items: {type: string, maxLength: 64}, x-kubernetes-validations: [{rule: self == oldSelf}]}
+  after: {<<: *zones, x-kubernetes-validations: [{rule: "oldSelf.all(x, x in self)"}]}
+  want: []
+- name: an immutable set must now keep its order
+  before: *zones
+  after: {<<: *zones, x-kubernetes-validations: [{rule: "size(self) == 0 || self[0] == oldSelf[0]"}]}
+  want: [transition-rule-tightened .spec update-refused]
+- name: a product within the bounds of its factors
+  before: &factors {type: object, required: [a, b], properties: {a: {type: integer, minimum: 0, maximum: 1000}, b: {type: integer, minimum: 0, maximum: 1000}}}
+  after: {<<: *factors, x-kubernetes-validations: [{rule: self.a * self.b <= 1000000}]}
+  want: [change-undecided .spec undecided]
+- name: room for all but one of the keys that a rule allows
+  before: &listed {type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{rule: "self.all(k, k in ['a', 'b', 'c', 'd', 'e', 'f'])"}, {rule: "'a' in self"}]}
+  after: {<<: *listed, maxProperties: 5}
+  want: [bound-tightened .spec rejected]
+- name: an immutable list keeps its first item
+  before: {<<: *zones, x-kubernetes-list-type: atomic}
+  after: {<<: *zones, x-kubernetes-list-type: atomic, x-kubernetes-validations: [{rule: "size(self) == 0 || self[0] == oldSelf[0]"}]}
+  want: []
