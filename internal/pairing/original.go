@@ -42,7 +42,7 @@ func (m *matcher) pairWithOriginals(ctx context.Context, added, unmoved []*Copy)
 }
 
 // findInBase returns the base's copies of the added CRDs. A repository may keep the bundle
-// of every release, so the superseded ones are read only for a CRD that no other file has.
+// of every release, so the superseded ones are read only for a CRD that has no stand-in elsewhere.
 func (m *matcher) findInBase(ctx context.Context, added []*Copy) ([]*Copy, error) {
 	files := m.Admitted(m.Old)
 	bySeries := groupBy(files, func(f *source.File) string { return seriesOf(f.Path) })
@@ -68,8 +68,10 @@ func (m *matcher) findInBase(ctx context.Context, added []*Copy) ([]*Copy, error
 	var missing []*Copy
 	inCurrent := newIndex(found)
 	for _, copies := range groupByCRD(added) {
-		if len(inCurrent.copiesOf(copies[0])) == 0 {
-			missing = append(missing, copies[0])
+		for _, alike := range groupBy(copies, func(c *Copy) bool { return c.isFixture }) {
+			if len(withoutFixtures(alike[0], inCurrent.copiesOf(alike[0]))) == 0 {
+				missing = append(missing, alike[0])
+			}
 		}
 	}
 	superseded, err := m.find(ctx, m.Old, current[false], missing)
