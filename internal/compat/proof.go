@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
@@ -72,7 +73,11 @@ func (p *proof) searchObjects(q sequence, wanted goal) solver.Outcome {
 		refined := false
 		outcome := p.before.search(p.rules.newSearch(p.cache, nil), q, wanted, func(writes candidate) bool {
 			isWitness, objections := p.confirm(q, writes)
-			refined = p.rules.useViolated(objections)
+			if !isWitness && q.fromStored && p.before.differsFromStorage() {
+				// What storage returns may not be valid as a create, but the update's own object may turn into it.
+				isWitness, _ = p.confirm(q, candidate{runtime.DeepCopyJSON(writes.sent()), writes.sent()})
+			}
+			refined = !isWitness && p.rules.useViolated(objections)
 			return isWitness || refined
 		})
 		switch {
