@@ -40,7 +40,8 @@ func (c *comparison) judgeCost(rule newRule, estimates []apiserver.RuleEstimate)
 	}
 
 	o := rule.obligation("has a rule that may exceed the server's cost limit on large values, ", nil)
-	o.refused = refusedForCost
+	// The server does not give the rule's own message then.
+	o.refused, o.edit.RuleMessage = refusedForCost, ""
 	if mayExhaustRequest {
 		o.at, o.inputs = c.root(), nil
 		for _, other := range rule.at.New.Keywords.XValidations {

@@ -36,6 +36,8 @@ const (
 	RequiredWithDefault
 	NewFieldDefaulted
 	StoragePrunesNewVersion
+	ScaleBoundsReplicas
+	CELRuleFails
 )
 
 // Difference is one way in which the new CRD treats the objects of a version differently.

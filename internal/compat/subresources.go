@@ -20,12 +20,22 @@ func (c *comparison) compareSubresources() {
 		o.atOnce = true
 		c.judgeSubresource("status", o)
 	}
+	// One finding for the scale subresource is enough, and a break goes before a bound.
+	var bounds []obligation
 	for _, field := range schema.ScaleFields(after.Scale) {
-		p := follow(c.root(), field.Names())
-		if p != nil && !slices.Contains(schema.ScaleFields(before.Scale), field) && c.judgeSubresource("scale", scaleObligation(p, field.Demands)) {
+		isAdded := !slices.Contains(schema.ScaleFields(before.Scale), field)
+		if p := follow(c.root(), field.Names()); p != nil && isAdded {
+			if c.judgeSubresource("scale", scaleTypeObligation(p, field.Demands)) {
+				return
+			}
+			bounds = append(bounds, scaleRangeObligation(p, field.Demands))
+		}
+		if o, applies := scaleDefaultObligation(c.root(), field, isAdded); applies && c.judge(o) != nil {
 			return
 		}
-		if o, applies := scaleDefaultObligation(c.root(), field); applies && c.judge(o) != nil {
+	}
+	for _, o := range bounds {
+		if c.judgeSubresource("scale", o) {
 			return
 		}
 	}
@@ -47,14 +57,19 @@ func follow(p *pair, names []string) *pair {
 	return p
 }
 
-func scaleObligation(p *pair, demands *schema.Node) obligation {
-	change := fmt.Sprintf("must now be %s, as the scale subresource reads it", describeDemands(demands))
-	return refusalObligation(SubresourceAdded, p, "", change, func(value *solver.Slot) solver.Formula { return violates(demands, p.New, value) })
+func scaleTypeObligation(p *pair, demands *schema.Node) obligation {
+	change := fmt.Sprintf("must be of type %s, now that the scale subresource is added", demands.Kinds)
+	return refusalObligation(SubresourceAdded, p, "", change, func(value *solver.Slot) solver.Formula { return value.Is(schema.NonNull &^ demands.Kinds) })
+}
+
+func scaleRangeObligation(p *pair, demands *schema.Node) obligation {
+	change := fmt.Sprintf("must be %s, now that the scale subresource is added", describeDemands(demands))
+	return refusalObligation(ScaleBoundsReplicas, p, "", change, func(value *solver.Slot) solver.Formula { return violates(demands, p.New, value) })
 }
 
 // scaleDefaultObligation is for the default of a newly declared field on the way to one that the scale subresource reads.
 // The server does not check that default when it installs the CRD, but it does in every object that gains it.
-func scaleDefaultObligation(p *pair, field schema.ScaleField) (obligation, bool) {
+func scaleDefaultObligation(p *pair, field schema.ScaleField, isScaleAdded bool) (obligation, bool) {
 	names := field.Names()
 	for len(names) > 1 && p.Old.Fields[names[0]] != nil && p.New.Fields[names[0]] != nil {
 		p, names = p.Field(names[0]), names[1:]
@@ -65,7 +80,11 @@ func scaleDefaultObligation(p *pair, field schema.ScaleField) (obligation, bool)
 	}
 	value, found, _ := unstructured.NestedFieldNoCopy(map[string]any{names[0]: declared.FullDefault()}, names...)
 	change := fmt.Sprintf("has a default that sets %s to %s, where the scale subresource needs %s", field.Path, describe(value), describeDemands(field.Demands))
-	o := omissionObligation(asDeclared(p.Field(names[0])), SubresourceAdded, "default", change)
+	kind := DefaultChanged
+	if isScaleAdded {
+		kind = SubresourceAdded
+	}
+	o := omissionObligation(asDeclared(p.Field(names[0])), kind, "default", change)
 	omitted := o.hurts
 	o.hurts = func(container *solver.Slot) solver.Formula {
 		return solver.And(omitted(container), violates(field.Demands, schema.Anything, container.Search().Constant(value)))

@@ -39,6 +39,8 @@ const (
 	Pruned        Effect = "pruned"
 	Defaulted     Effect = "defaulted"
 	UpdateRefused Effect = "update-refused"
+	// RuleFails is about the new CRD alone: all of it accepts the object, but for a rule that fails to evaluate.
+	RuleFails Effect = "rule-fails"
 )
 
 // Witness is a custom resource that the old CRD accepts and the new one treats differently.

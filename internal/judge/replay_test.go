@@ -52,7 +52,26 @@ func replayAll(t *testing.T, claims []claim) {
 
 var errNotShown = errors.New("the server does not show the effect")
 
+// replayFailure needs only the new CRD, where the last write has to fail.
+func (r replayer) replayFailure(ctx context.Context) error {
+	if err := r.install(ctx, r.New, "new"); err != nil {
+		return err
+	}
+	r.Old = r.New
+	_, err := r.store(ctx)
+	if err == nil && r.Witness.Update != nil {
+		_, err = r.update(ctx, r.Witness.Update)
+	}
+	if !r.isQuoted(err) {
+		return errors.Join(errNotShown, err)
+	}
+	return nil
+}
+
 func (r replayer) replay(ctx context.Context) error {
+	if r.Witness.Effect == finding.RuleFails {
+		return r.replayFailure(ctx)
+	}
 	if err := r.install(ctx, r.Old, "old"); err != nil {
 		return err
 	}

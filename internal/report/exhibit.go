@@ -19,6 +19,7 @@ type exhibit struct {
 }
 
 var witnessCaptions = map[finding.Effect]string{
+	finding.RuleFails:     "the schema allows this object and the rule fails on it",
 	finding.Unserved:      "the old CRD serves this object and the new one does not",
 	finding.Rejected:      "the old CRD accepts this object and the new one refuses it",
 	finding.Pruned:        "the old CRD keeps all of this object and the new one drops part of it",

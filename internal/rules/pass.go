@@ -69,7 +69,7 @@ func (p *pass) report(d diagnostic) {
 	case d.undecided:
 		found.Proof = finding.Undecided
 	// No server would accept an object for a CRD that it does not install.
-	case d.witness != nil && p.wasInstallable():
+	case d.witness != nil && (d.witness.Effect == finding.RuleFails || p.wasInstallable()):
 		found.Proof, found.Witness = finding.ByWitness, d.witness
 	}
 	p.recordEdit(&found, d)

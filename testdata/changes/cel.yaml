@@ -26,6 +26,7 @@
     <<: *nums
     x-kubernetes-validations:
     - rule: "self.a < self.c"
+  want: [cel-rule-fails .spec rule-fails]
 - name: integer bound spelt two ways
   before:
     <<: &number {type: integer}

@@ -67,7 +67,7 @@
   new:
     versions:
     - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: string, default: one}}}}}}}
-  want: [new-field-defaulted .spec.size, subresource-added .spec.size rejected]
+  want: [default-changed .spec.size rejected, new-field-defaulted .spec.size]
 - name: a refused default inside that of a new parent
   old:
     versions:
@@ -91,3 +91,26 @@
     versions:
     - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size, labelSelectorPath: .status.selector}}, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object, properties: {selector: {type: object, default: {}}}}}}}}
   want: [new-field-defaulted .status.selector, subresource-added .status.selector rejected]
+- name: a replica count that could merely be negative
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+  want: [scale-bounds-replicas .spec.size rejected]
+- name: one that could not
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+- name: one that could be a string
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {x-kubernetes-int-or-string: true}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {x-kubernetes-int-or-string: true}}}, status: {type: object, properties: {size: {type: integer, format: int32, minimum: 0}}}}}}}
+  want: [subresource-added .spec.size rejected]

@@ -93,7 +93,7 @@
             spec: {type: object, properties: {replicas: {type: integer}, size: {type: integer, minimum: 0, format: int32}}}
             status: {type: object, properties: {size: {type: integer, minimum: 0, format: int32}}}
   new: {versions: [{<<: *scalable, subresources: {scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.size}}}]}
-  want: [subresource-added .spec.replicas rejected]
+  want: [scale-bounds-replicas .spec.replicas rejected]
 - name: scale is added to counts that already fit
   old: {versions: [*scalable]}
   new: {versions: [&scaled {<<: *scalable, subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}}]}

@@ -1,0 +1,164 @@
+package compat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/compat/celexpr"
+	"github.com/crdgate/crdgate/internal/compat/constraints"
+	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/crd"
+	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/schemadiff"
+)
+
+// FailingRules returns the new CEL rules that fail to evaluate, for reading an absent
+// field, on an object that the rest of the new CRD accepts. Each has that object as its witness.
+// A rule is new unless some version of the old CRD has it on the same field. before is nil for a new CRD.
+func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences []Difference) {
+	var earlier []*side
+	if before != nil {
+		for _, version := range before.Versions() {
+			earlier = append(earlier, newSide(server, before, version, true))
+		}
+	}
+	cache := &solver.Cache{}
+	for _, version := range after.Versions() {
+		own := newSide(server, after, version, true)
+		if !version.Served || !own.isComplete() || !hasRules(version.Schema) || slices.ContainsFunc(earlier, own.hasSchemaOf) {
+			continue
+		}
+		schemadiff.Walk(pairOf(own, own), func(p *pair, descend func()) {
+			for _, rule := range rulesNewTo(earlier, p) {
+				if found := findFailure(own, cache, rule); found != nil {
+					differences = append(differences, *found)
+				}
+			}
+			descend()
+		})
+	}
+	return differences
+}
+
+func hasRules(props *apiextensions.JSONSchemaProps) bool {
+	return props != nil && validation.SchemaHas(props, func(node *apiextensions.JSONSchemaProps) bool { return len(node.XValidations) > 0 })
+}
+
+// rulesNewTo returns the rules of a pair's new node that none of some versions has there.
+func rulesNewTo(earlier []*side, p *pair) (rules []newRule) {
+	// A rule on a value without fields has none to miss.
+	if len(p.New.Keywords.XValidations) == 0 || !p.New.Kinds.Has(schema.Container) {
+		return nil
+	}
+	var known []ruleSet
+	for _, version := range earlier {
+		if node := p.In(version.root()); node != nil {
+			known = append(known, newRuleSet(node))
+		}
+	}
+	for i, written := range p.New.Keywords.XValidations {
+		if slices.ContainsFunc(known, func(set ruleSet) bool { return set.has(written) }) {
+			continue
+		}
+		if parsed, err := celexpr.Parse(written.Rule); err == nil {
+			rules = append(rules, newRule{validationRule: written, Rule: parsed, at: p, index: i, isChanged: true})
+		}
+	}
+	return rules
+}
+
+// findFailure treats the rule as a change to the version without it, which a failed evaluation is the harm of.
+func findFailure(own *side, cache *solver.Cache, rule newRule) *Difference {
+	negated, err := celexpr.Parse("!(" + rule.validationRule.Rule + "\n)")
+	if err != nil {
+		return nil
+	}
+	node, isOptional, inputs := rule.at.New, isOptionalOldSelf(rule.validationRule), rule.Inputs()
+	fails := func(value *solver.Slot) solver.Formula {
+		var lacks []solver.Formula
+		for _, input := range inputs {
+			if lacks = append(lacks, lacksField(value, input)); rule.UsesOldSelf && value.Prior() != nil {
+				lacks = append(lacks, lacksField(value.Prior(), input))
+			}
+		}
+		return solver.And(solver.Or(lacks...), solver.Not(rule.Holds(value, node, isOptional)), solver.Not(negated.Holds(value, node, isOptional)))
+	}
+	q := sequence{}
+	if rule.UsesOldSelf {
+		q.updates = []update{anyChange}
+	}
+
+	// Nearly every rule guards its reads, which shows without any other rule and without a copy of the schema.
+	search := constraints.NewPartialSearch(cache, func(*solver.Slot, *validationRule) bool { return false })
+	value := q.values(search, own, rule.at)[len(q.updates)]
+	if search.Solve(solver.And(value.Is(schema.Present), fails(value)), func(*solver.Model) bool { return true }) == solver.Impossible {
+		return nil
+	}
+
+	c := &comparison{before: own.withoutRule(node, rule.index), after: own, cache: cache}
+	o := rule.obligation("", fails)
+	byRule := o.refused
+	o.refused = func(err *field.Error, subject, target string) bool {
+		return strings.HasPrefix(err.Detail, noSuchKey) && byRule(err, subject, target)
+	}
+	p := c.newProof(o)
+	if p.searchObjects(q, func(object *solver.Slot) solver.Formula { return solver.And(hasSpec(object), p.isHurt(object)) }) != solver.Found {
+		return nil
+	}
+	p.shrinkWitness()
+	witness := p.publishWitness()
+	witness.Effect = finding.RuleFails
+	_, key, _ := strings.Cut(witness.Detail, noSuchKey)
+	key, _, _ = strings.Cut(key, " evaluating rule: ")
+	return &Difference{
+		Kind: CELRuleFails, Version: own.version.Name, Field: rule.at.FieldPath(), Path: o.path, Edit: o.edit, Witness: witness,
+		Message: fmt.Sprintf("has a rule that fails to evaluate where %s is left out, %s", key, clip(rule.Canonical)),
+	}
+}
+
+const noSuchKey = "no such key: "
+
+// hasSpec keeps out the object without a spec, which generated CRDs allow and nobody writes.
+func hasSpec(object *solver.Slot) solver.Formula {
+	var parts []solver.Formula
+	for ; object != nil && object.Node.Fields["spec"] != nil; object = object.Prior() {
+		parts = append(parts, object.Field("spec").Is(schema.Present))
+	}
+	return solver.And(parts...)
+}
+
+// lacksField holds when a declared field on a path below a value is absent.
+func lacksField(value *solver.Slot, path []string) solver.Formula {
+	switch {
+	case len(path) == 0:
+		return solver.False
+	case path[0] == celexpr.AnyElement:
+		return solver.Some(value, func(element *solver.Slot) solver.Formula { return lacksField(element, path[1:]) })
+	case value.Node.Fields[path[0]] == nil:
+		return solver.False
+	}
+	next := value.Field(path[0])
+	return solver.Or(next.Is(schema.Absent), solver.And(next.Is(schema.Present), lacksField(next, path[1:])))
+}
+
+// withoutRule returns the version as it would be without one rule of a node.
+func (s *side) withoutRule(node *schema.Node, index int) *side {
+	version := s.version
+	version.Schema = s.root().Rewritten(func(other *schema.Node, keywords *apiextensions.JSONSchemaProps) {
+		if other == node {
+			keywords.XValidations = slices.Delete(slices.Clone(keywords.XValidations), index, index+1)
+		}
+	})
+	definition, internal := *s.crd, *s.crd.Internal
+	internal.Spec.Validation, internal.Spec.Subresources = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: version.Schema}, &version.Subresources
+	internal.Spec.Versions = []apiextensions.CustomResourceDefinitionVersion{{Name: version.Name, Served: true, Storage: true}}
+	definition.Internal = &internal
+	return newSide(s.server, &definition, version, true)
+}
