@@ -85,6 +85,7 @@ type importSpec struct {
 // goFile is a parsed file.
 type goFile struct {
 	isBroken    bool
+	content     string
 	packageName string
 	imports     []importSpec
 	// declarations holds the types and all their fields.

@@ -30,13 +30,22 @@ func (c *comparison) explain(ctx context.Context) (*finding.Source, error) {
 	for _, explanation := range explanations {
 		edit, err := explanation(ctx)
 		if edit != nil && edit.Deleted && edit.Upgrade == nil {
-			edit.Parent, err = c.survivingParent(ctx, edit)
+			return c.placeDeletion(ctx, edit)
 		}
 		if edit != nil || err != nil {
 			return edit, err
 		}
 	}
 	return nil, nil
+}
+
+// placeDeletion relates a line that the old side alone has to the new side.
+func (c *comparison) placeDeletion(ctx context.Context, deleted *finding.Source) (_ *finding.Source, err error) {
+	if split, err := c.splittingType(ctx, deleted); split != nil || err != nil {
+		return split, err
+	}
+	deleted.Parent, err = c.survivingParent(ctx, deleted)
+	return deleted, err
 }
 
 // survivingParent returns the line on the new side of the field or the type that a deleted line belonged to.

@@ -20,9 +20,10 @@ const (
 // marker is a comment that directs a generator, such as +kubebuilder:validation:MaxLength=5.
 type marker struct {
 	at finding.Location
-	// names are the parts before the first equals sign, in lower case: kubebuilder, validation and maxlength.
-	names []string
-	value string
+	// spelling is what stands before the first equals sign, and names are its parts in lower case: kubebuilder, validation and maxlength.
+	spelling string
+	names    []string
+	value    string
 }
 
 var (
@@ -40,21 +41,23 @@ func parseMarker(comment string) (marker, bool) {
 	if match == nil {
 		return marker{}, false
 	}
+	spelling := strings.TrimSuffix(match[1]+match[3], ":")
 	// OpenShift's FeatureGateAwareEnum and its like mean what the plain markers do.
-	name := strings.ReplaceAll(strings.ToLower(match[1]+match[3]), "featuregateaware", "")
-	return marker{names: strings.Split(strings.TrimSuffix(name, ":"), ":"), value: strings.TrimSpace(match[2] + match[4])}, true
+	names := strings.Split(strings.ReplaceAll(strings.ToLower(spelling), "featuregateaware", ""), ":")
+	return marker{spelling: spelling, names: names, value: strings.TrimSpace(match[2] + match[4])}, true
 }
 
 func implied(name, value string, at finding.Location) marker {
-	return marker{at: at, names: []string{name}, value: value}
+	return marker{at: at, spelling: name, names: []string{name}, value: value}
 }
 
 func (m marker) is(name string) bool {
 	return slices.Contains(m.names, name)
 }
 
+// equals heeds letter case, since a generator ignores a marker until it is spelt right.
 func (m marker) equals(other marker) bool {
-	return m.value == other.value && slices.Equal(m.names, other.names)
+	return m.value == other.value && m.spelling == other.spelling
 }
 
 // text returns the value without its quotes.

@@ -22,8 +22,8 @@ type lines struct {
 	text []string
 }
 
-func splitLines(path string, content []byte) lines {
-	return lines{path, strings.Split(string(content), "\n")}
+func splitLines(path, content string) lines {
+	return lines{path, strings.Split(content, "\n")}
 }
 
 func (l lines) at(number int) finding.Location {
@@ -38,14 +38,14 @@ type fileReader struct {
 	comments  []*ast.CommentGroup
 }
 
-func parseFile(name string, content []byte) *goFile {
+func parseFile(name, content string) *goFile {
 	positions := token.NewFileSet()
 	syntax, err := parser.ParseFile(positions, name, content, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
 		return &goFile{isBroken: true}
 	}
 	r := fileReader{
-		goFile: &goFile{packageName: syntax.Name.Name, constants: map[string][]marker{}},
+		goFile: &goFile{content: content, packageName: syntax.Name.Name, constants: map[string][]marker{}},
 		lines:  splitLines(name, content), positions: positions, comments: syntax.Comments,
 	}
 	r.readPackageMarkers(syntax.Package)

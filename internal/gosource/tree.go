@@ -79,7 +79,7 @@ func (t *tree) parse(ctx context.Context, files []*source.File) ([]*goFile, erro
 		if err != nil && !errors.Is(err, source.ErrTooLarge) {
 			return nil, err
 		}
-		t.parsed[fileKey{file.Path, file.Hash()}] = parseFile(file.Path, content)
+		t.parsed[fileKey{file.Path, file.Hash()}] = parseFile(file.Path, string(content))
 	}
 	parsed := make([]*goFile, len(files))
 	for i, file := range files {
@@ -119,7 +119,7 @@ func (t *tree) loadModule(ctx context.Context, folder string) (*module, error) {
 		if err != nil || parsed.Module == nil {
 			return nil, errUnknown
 		}
-		t.modules[folder] = &module{File: parsed, folder: folder, lines: splitLines(file.Path, content)}
+		t.modules[folder] = &module{File: parsed, folder: folder, lines: splitLines(file.Path, string(content))}
 	}
 	return t.modules[folder], nil
 }
