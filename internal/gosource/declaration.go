@@ -87,7 +87,9 @@ type goFile struct {
 	isBroken    bool
 	content     string
 	packageName string
-	imports     []importSpec
+	// clause is the line that names the package.
+	clause  finding.Location
+	imports []importSpec
 	// declarations holds the types and all their fields.
 	declarations []*declaration
 	// packageMarkers are the file's markers that are about the whole package.

@@ -41,6 +41,9 @@ func (c *comparison) explain(ctx context.Context) (*finding.Source, error) {
 
 // placeDeletion relates a line that the old side alone has to the new side.
 func (c *comparison) placeDeletion(ctx context.Context, deleted *finding.Source) (_ *finding.Source, err error) {
+	if renamed := c.renamedFile(deleted.File); renamed != nil && c.Keyword == served {
+		return c.renamedPackage(ctx, deleted, renamed)
+	}
 	if split, err := c.splittingType(ctx, deleted); split != nil || err != nil {
 		return split, err
 	}

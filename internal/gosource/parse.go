@@ -48,6 +48,7 @@ func parseFile(name, content string) *goFile {
 		goFile: &goFile{content: content, packageName: syntax.Name.Name, constants: map[string][]marker{}},
 		lines:  splitLines(name, content), positions: positions, comments: syntax.Comments,
 	}
+	r.clause = r.at(syntax.Package)
 	r.readPackageMarkers(syntax.Package)
 	previous := syntax.Name.End()
 	for _, decl := range syntax.Decls {

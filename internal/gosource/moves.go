@@ -2,6 +2,7 @@ package gosource
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 // splittingType returns the line of the new type that took a removed field over, if the field's own line stayed
@@ -32,6 +34,37 @@ func (c *comparison) splittingType(ctx context.Context, deleted *finding.Source)
 		return nil, err
 	}
 	return &finding.Source{Location: owner.at, Declaration: typeName}, nil
+}
+
+// renamedFile returns the file that the new side has in place of one that is gone: the same name, new in another folder. It may be nil.
+func (c *comparison) renamedFile(name string) *source.File {
+	if c.new.snapshot.File(name) != nil {
+		return nil
+	}
+	for _, folder := range slices.Sorted(maps.Keys(c.new.changedFolders)) {
+		moved := path.Join(folder, path.Base(name))
+		if file := c.new.snapshot.File(moved); file != nil && file.Kind == source.Regular && c.old.snapshot.File(moved) == nil {
+			return file
+		}
+	}
+	return nil
+}
+
+// renamedPackage returns the edit by which a kind left its version when its file moved, since a diff
+// does not show the type of a renamed file as deleted. That is the package clause, if it changed.
+func (c *comparison) renamedPackage(ctx context.Context, deleted *finding.Source, renamed *source.File) (*finding.Source, error) {
+	parsed, err := c.new.parse(ctx, []*source.File{renamed})
+	if err != nil {
+		return nil, err
+	}
+	before, after := c.old.parsedFile(deleted.File), parsed[0]
+	switch {
+	case !slices.ContainsFunc(after.declarations, func(d *declaration) bool { return d.name == deleted.Declaration }):
+		return deleted, nil
+	case before.packageName == after.packageName:
+		return nil, nil
+	}
+	return &finding.Source{Location: before.clause, Deleted: true, Parent: after.clause}, nil
 }
 
 // parsedFile returns a file of the tree if it has been parsed, and else nil.
