@@ -13,8 +13,10 @@ var fieldInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^[A-Za-z ]+
 // FieldOf returns the path that an error is about, such as spec.ports[0].name. A map's key may take a dot or brackets.
 func FieldOf(err *field.Error) string {
 	path := err.Field
-	if match := fieldInText.FindStringSubmatch(err.Detail); match != nil {
-		path += "." + match[1] + match[2]
+	if strings.Contains(err.Detail, " must ") {
+		if match := fieldInText.FindStringSubmatch(err.Detail); match != nil {
+			path += "." + match[1] + match[2]
+		}
 	}
 	return strings.Trim(strings.TrimPrefix(path, "<nil>"), ".")
 }

@@ -162,3 +162,23 @@ func TestNoAcceptEntryHidesTheClustersRefusal(t *testing.T) {
 		t.Errorf("exit code %d:\n%s", code, stdout)
 	}
 }
+
+// A cluster keeps preserveUnknownFields: true from the days of v1beta1 when the file omits the key, and then takes no default.
+func TestPreflightKnowsWhatALegacyCRDKeepsWithoutADryRun(t *testing.T) {
+	cluster := widgetCluster(0)
+	cluster.CRD = fixture.Edit(fixture.Widget, fixture.ScopeLine, fixture.ScopeLine+"  preserveUnknownFields: true\n")
+	cluster.Fault = func(r *http.Request) *metav1.Status {
+		if r.Method != http.MethodPatch {
+			return nil
+		}
+		return &metav1.Status{Code: http.StatusForbidden, Message: "cannot patch resource"}
+	}
+	defaulted := withColour("default: red")
+	if code, stdout, _ := runPreflight(t, cluster, defaulted); code != 1 || !strings.Contains(stdout, "in order to use defaults") || !strings.Contains(stdout, "Judged locally") {
+		t.Errorf("exit code %d:\n%s", code, stdout)
+	}
+	cleared := fixture.Edit(defaulted, fixture.ScopeLine, fixture.ScopeLine+"  preserveUnknownFields: false\n")
+	if code, stdout, _ := runPreflight(t, cluster, cleared); code != 0 {
+		t.Errorf("with an explicit false, exit code %d:\n%s", code, stdout)
+	}
+}

@@ -2,12 +2,13 @@ package compat
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/crdgate/crdgate/internal/apiserver"
 
 	"github.com/crdgate/crdgate/internal/schemadiff"
 )
@@ -85,18 +86,9 @@ func (o valuePath) dotted() string {
 	return withoutBrackets.Replace(o.String())
 }
 
-// The errors of combinators and of number formats name their field only in their text.
-var subjectInText = regexp.MustCompile(`^"(.*)" must (?:not )?validate|^[A-Za-z ]+ value must be of type .* in (.*)$`)
-
 // subjectOf returns the path that an error is about, in the form of dotted.
 func subjectOf(err *field.Error) string {
-	path := err.Field
-	if strings.Contains(err.Detail, " must ") {
-		if match := subjectInText.FindStringSubmatch(err.Detail); match != nil {
-			path += "." + match[1] + match[2]
-		}
-	}
-	return strings.Trim(withoutBrackets.Replace(strings.TrimPrefix(path, "<nil>")), ".")
+	return strings.Trim(withoutBrackets.Replace(apiserver.FieldOf(err)), ".")
 }
 
 // isAtOrBelow reports whether one dotted path is another or lies under it.

@@ -27,13 +27,12 @@ type PreflightOptions struct {
 // Preflight asks whether the CRDs of a tree can be applied to a cluster, and what that does to its objects.
 func Preflight(ctx context.Context, options PreflightOptions) (*finding.Result, error) {
 	r := newRun(options.Options, rules.Check)
-	if err := r.openTrees(ctx); err != nil {
-		return nil, err
-	}
-	// This stage only finds the CRDs, and reports the files that cannot be read. The rules run once the cluster has answered.
+	// These stages only find the CRDs, and report what cannot be read. The rules run once the cluster has answered.
 	r.checker.check = func(rules.Pair) []finding.Finding { return nil }
-	if err := r.compareChangedCRDs(ctx); err != nil {
-		return nil, err
+	for _, stage := range []func(context.Context) error{r.openTrees, r.renderCharts, r.compareChangedCRDs} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if len(r.comparisons) == 0 && len(r.result.Findings) == 0 {
 		return nil, errors.New("there is no CRD in the given paths")

@@ -53,7 +53,7 @@ func (r resourceReader) resourcesIn(root *node, offset int) (found []*Resource) 
 		items = root
 	case kind == "Template" && root.has("objects"):
 		items = root.at("objects")
-	case len(patchEntries(root)) > 0:
+	case len(patchEntries(root)) > 0 && (kind == "" || strings.HasPrefix(root.stringAt("apiVersion"), "kustomize.config.k8s.io/")):
 		return r.inlinePatches(root, offset)
 	case items.kind == listNode && (kind == "" || strings.HasSuffix(kind, "List")):
 	case root.has("kind") && root.has("apiVersion"):
@@ -63,7 +63,12 @@ func (r resourceReader) resourcesIn(root *node, offset int) (found []*Resource) 
 			}
 			return ""
 		}
-		return []*Resource{{APIVersion: literal("apiVersion"), Kind: literal("kind"), root: root, offset: offset, source: r.source}}
+		found = []*Resource{{APIVersion: literal("apiVersion"), Kind: literal("kind"), root: root, offset: offset, source: r.source}}
+		if kind == "Kustomization" {
+			// Flux's has its patches in the spec.
+			found = append(found, r.inlinePatches(root.at("spec"), offset)...)
+		}
+		return found
 	default:
 		return nil
 	}

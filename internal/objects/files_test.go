@@ -10,13 +10,16 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
 	"github.com/crdgate/crdgate/internal/crdtest"
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/fixture"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/objects"
 	"github.com/crdgate/crdgate/internal/policy"
+	"github.com/crdgate/crdgate/internal/report"
 	"github.com/crdgate/crdgate/internal/source"
 )
 
@@ -157,5 +160,39 @@ func TestNoBreakIsUnusedBesideItsOwnWitness(t *testing.T) {
 				t.Errorf("%s: %s %s is unused beside %v, of which the server says: %s", pair.Name, b.Rule, b.Path, b.Witness.Object, b.Witness.Detail)
 			}
 		}
+	}
+}
+
+func TestAFileGivesTheSameResultHoweverItWasSaved(t *testing.T) {
+	const text = "# ours\n---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: db}\nsize: 7\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	limited := fixture.Edit(fixture.Widget, fixture.SizeLines, fixture.SizeLines+"            maximum: 5\n")
+	for name, saved := range map[string]string{
+		"plain": text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\uFEFF" + text, "UTF-16": utf16, "no last line end": strings.TrimSpace(text),
+		"quoted": strings.Replace(text, "kind: Widget", `"kind" : 'Widget'`, 1), "tagged": strings.Replace(text, "kind: ", "kind: !!str ", 1),
+		"with an anchor": strings.Replace(text, "kind: ", "kind: &kind ", 1),
+	} {
+		result := check(t, source.Memory{"crd.yaml": fixture.Widget, "apps/a.YML": saved}, source.Memory{"crd.yaml": limited, "apps/a.YML": saved})
+		if got := summarise(result.Findings[0]); got != "object-refused a.YML:6 by bound-tightened .size" {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestOneCauseWithManyObjectsIsOneEntry(t *testing.T) {
+	many := strings.Repeat("---\n{apiVersion: example.com/v1, kind: Widget, metadata: {generateName: job-}, size: 7}\n", 1000)
+	before := source.Memory{"crd.yaml": fixture.Widget, "copy/crd.yaml": fixture.Widget, "apps/a.yaml": many}
+	sizeless := fixture.Edit(fixture.Widget, fixture.SizeLines, "")
+	result := check(t, before, source.Memory{"crd.yaml": sizeless, "copy/crd.yaml": sizeless, "apps/a.yaml": many})
+	var text strings.Builder
+	if err := report.Text(&text, result, report.TextOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Findings) != 1000+2 || result.Count(finding.Error) != len(result.Findings) ||
+		strings.Count(text.String(), "[object-pruned]") != 1 || !strings.Contains(text.String(), "in all: 1000 objects") {
+		t.Errorf("got %d findings, and:\n%.2000s", len(result.Findings), &text)
 	}
 }

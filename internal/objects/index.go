@@ -22,14 +22,26 @@ type Index struct {
 	patches map[string][]string
 }
 
-var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml"}
-
 // Index reads the files for the kinds that they name, so that only the CRDs of those need to be loaded.
 func (s *Selection) Index(ctx context.Context) (*Index, error) {
-	if err := prefetch(ctx, s.files); err != nil {
+	kustomizations := kustomizationsAbove(s.files)
+	if err := prefetch(ctx, slices.Concat(s.files, kustomizations)); err != nil {
 		return nil, err
 	}
 	x := &Index{Selection: s, kinds: map[string]bool{}, patches: map[string][]string{}}
+	for _, f := range kustomizations {
+		data, err := f.Read(ctx)
+		if err != nil && !errors.Is(err, source.ErrTooLarge) {
+			return nil, err
+		}
+		for _, patch := range manifest.PatchFiles(data) {
+			name := path.Join(path.Dir(f.Name()), patch.Path)
+			x.patches[name] = append(x.patches[name], patch.TargetKind)
+			if patch.TargetKind != "" {
+				x.kinds[patch.TargetKind] = true
+			}
+		}
+	}
 	var mutex sync.Mutex
 	return x, parallel.Each(ctx, s.files, func(ctx context.Context, f file) error {
 		data, err := f.Read(ctx)
@@ -42,24 +54,36 @@ func (s *Selection) Index(ctx context.Context) (*Index, error) {
 			return fmt.Errorf("objects: %s is empty, which is what a failed command leaves", f.Name())
 		}
 		kinds := manifest.KindsNamed(data)
-		var patches []manifest.PatchFile
-		if slices.Contains(kustomizationNames, path.Base(f.Path)) {
-			patches = manifest.PatchFiles(data)
-		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, kind := range kinds {
 			x.kinds[kind] = true
 		}
-		for _, patch := range patches {
-			name := path.Join(path.Dir(f.Name()), patch.Path)
-			x.patches[name] = append(x.patches[name], patch.TargetKind)
-		}
 		return nil
 	})
 }
 
-// MayHold reports whether the files may have an object of a kind.
+// kustomizationsAbove returns those in the files' folders and above, whether or not the user's globs cover them.
+func kustomizationsAbove(files []file) (found []file) {
+	type folder struct {
+		side *source.Snapshot
+		path string
+	}
+	seen := map[folder]bool{}
+	for _, f := range files {
+		for at := (folder{f.side, path.Dir(f.Path)}); !seen[at]; at.path = path.Dir(at.path) {
+			seen[at] = true
+			for _, name := range []string{"kustomization.yaml", "kustomization.yml", "Kustomization"} {
+				if k := f.side.File(path.Join(at.path, name)); k != nil && k.Kind == source.Regular {
+					found = append(found, file{File: k, side: f.side})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// MayHold reports whether the files may have an object of a kind, or a patch for one.
 func (x *Index) MayHold(kind string) bool {
 	return x.kinds[kind] || x.kinds[""]
 }

@@ -62,15 +62,26 @@ func (in *inspection) run() {
 		in.judgeRefusal(r, old, refusals, now.Object)
 	}
 	for _, unknown := range now.Unknown {
-		if !slices.Contains(was.Unknown, unknown) {
-			detail := fmt.Sprintf("strict decoding error: unknown field %q; without strict validation, and in stored objects, it is dropped", unknown)
-			in.judge(finding.Pruned, resolve(in.Object, unknown), detail, detail)
-		}
+		in.judgeUnknownField(unknown, slices.Contains(was.Unknown, unknown))
 	}
 	if in.before != nil {
 		in.compare(nil, was.Object, now.Object)
 	}
 	in.Partial = in.IsPatch || len(in.Placeholders)+len(in.Open)+len(in.gaps) > 0
+}
+
+func (in *inspection) judgeUnknownField(name string, wasUnknown bool) {
+	path := resolve(in.Object, name)
+	if !wasUnknown {
+		detail := fmt.Sprintf("strict decoding error: unknown field %q; without strict validation, and in stored objects, it is dropped", name)
+		in.judge(finding.Pruned, path, detail, detail)
+		return
+	}
+	// A break can be in a field that neither side has, if a chart renders it only with other values.
+	at := fieldAt(in.oldSchema, in.newSchema, path)
+	in.doubt(path, "has a field here that the CRD lacks as it was rendered", breaksWhere(in.breaks, func(b *finding.Finding) bool {
+		return at.depthOf(b.Path) == len(at) && b.Keyword != "required" || at.stepTowards(b.Path) != ""
+	}))
 }
 
 // lacksFieldsOnBothSides recognises a patch that nothing declares as one. An object that is written

@@ -62,6 +62,8 @@ func (c *Change) checkManifest(r *manifest.Resource, isPatch bool) (outcome Outc
 		return outcome
 	default:
 		outcome.NeverServed = true
+		outcome.doubt(apiVersionPath, "is in a version that the CRD lacks as it was rendered",
+			breaksWhere(c.Breaks, func(b *finding.Finding) bool { return b.Version == t.Version }))
 	}
 	outcome.Partial = true
 	return outcome

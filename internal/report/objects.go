@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,21 +22,39 @@ func causeOf(f *finding.Finding) string {
 
 // objectCount says how many objects a group is about, if there are several.
 func objectCount(g *Group) string {
-	// Objects of one name in several files are several objects, as in the folders of two clusters.
-	type located struct {
+	// One name may stand for several objects, as in the folders of two clusters or with a generateName.
+	// Each of those repeats the findings of the others, whereas those of one object differ.
+	type namesakes struct {
 		finding.Object
 		file string
 	}
-	objects, unnamed := map[located]bool{}, 0
+	type repeat struct {
+		namesakes
+		message string
+	}
+	repeats, named, unnamed := map[repeat]int{}, map[namesakes]int{}, map[string]int{}
+	atLeast := ""
 	for _, f := range g.Places() {
-		if f.Object != nil {
-			objects[located{*f.Object, f.At().File}], unnamed = true, max(unnamed, f.MoreObjects)
+		if f.Object == nil {
+			continue
 		}
+		key := repeat{namesakes{*f.Object, f.At().File}, f.Message}
+		repeats[key]++
+		named[key.namesakes] = max(named[key.namesakes], repeats[key])
+		if f.MoreObjects > 0 && unnamed[f.CRD] > 0 {
+			// The objects that are only counted at two paths may or may not be the same.
+			atLeast = "at least "
+		}
+		unnamed[f.CRD] = max(unnamed[f.CRD], f.MoreObjects)
 	}
-	if total := len(objects) + unnamed; total > 1 {
-		return count(total, "object")
+	total := 0
+	for _, n := range slices.Concat(slices.Collect(maps.Values(named)), slices.Collect(maps.Values(unnamed))) {
+		total += n
 	}
-	return ""
+	if total < 2 {
+		return ""
+	}
+	return atLeast + count(total, "object")
 }
 
 // splitUnused takes out the breaks that hurt none of the user's objects.

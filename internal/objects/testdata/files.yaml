@@ -282,3 +282,36 @@
   deleted: true
   files: {db.yaml: *stable}
   want: [object-unserved db.yaml:2 by crd-deleted, kept crd-deleted]
+
+- name: a Flux Kustomization's patch, and a JSON patch in a file
+  before: *plain
+  after: *limited
+  files:
+    flux.yaml: |
+      apiVersion: kustomize.toolkit.fluxcd.io/v1
+      kind: Kustomization
+      metadata: {name: apps}
+      spec:
+        patches:
+        - patch: |
+            {apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {size: 9}}
+    kustomization.yaml: 'patches: [{path: prod/host.yaml, target: {kind: Widget}}]'
+    prod/host.yaml: '[{op: replace, path: /spec/host, value: a}]'
+  want:
+  - object-refused flux.yaml:7 by bound-tightened .spec.size
+  - manifest-unchecked prod/host.yaml:1 by pattern-narrowed .spec.host
+  - kept bound-tightened .spec.size
+  - kept pattern-narrowed .spec.host
+
+- name: a file that SOPS has encrypted
+  old: *one
+  new: {versions: [*v1, {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer}}}}}]}
+  files: {db.yaml: "apiVersion: example.com/v2\nkind: Widget\nmetadata: {name: db}\nsize: ENC[AES256_GCM,data:x]\nsops: {mac: x}\n"}
+  count: {checked: 1, in_part: 1}
+
+- name: an object in a version that neither side serves is no news
+  before: *plain
+  after: *limited
+  files: {db.yaml: *beta}
+  want: *none
+  count: {checked: 1, in_part: 1}
