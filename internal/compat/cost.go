@@ -93,7 +93,7 @@ func refusedForCost(err *field.Error, _, _ string) bool {
 // tryLargest sends the largest value that the old CRD accepts. It tries it with long strings
 // and with any, and halves its lists and maps until one can be built.
 func (p *proof) tryLargest() verdict {
-	q := sequence{}
+	q := sequence{isBrief: true}
 	if p.requests != anyWrite {
 		q.updates = []update{anyChange}
 	}

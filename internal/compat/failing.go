@@ -90,7 +90,7 @@ func findFailure(own *side, cache *solver.Cache, rule newRule) *Difference {
 		}
 		return solver.And(solver.Or(lacks...), solver.Not(rule.Holds(value, node, isOptional)), solver.Not(negated.Holds(value, node, isOptional)))
 	}
-	q := sequence{}
+	q := sequence{isBrief: true}
 	if rule.UsesOldSelf {
 		q.updates = []update{anyChange}
 	}
@@ -98,7 +98,7 @@ func findFailure(own *side, cache *solver.Cache, rule newRule) *Difference {
 	// Nearly every rule guards its reads, which shows without any other rule and without a copy of the schema.
 	search := constraints.NewPartialSearch(cache, func(*solver.Slot, *validationRule) bool { return false })
 	value := q.values(search, own, rule.at)[len(q.updates)]
-	if search.Solve(solver.And(value.Is(schema.Present), fails(value)), func(*solver.Model) bool { return true }) == solver.Impossible {
+	if search.SolveBriefly(solver.And(value.Is(schema.Present), fails(value)), func(*solver.Model) bool { return true }) == solver.Impossible {
 		return nil
 	}
 

@@ -82,7 +82,7 @@ func (p *proof) searchObjects(q sequence, wanted goal) solver.Outcome {
 		})
 		switch {
 		case refined:
-		case outcome == solver.Unknown && p.rules.leavesOutSome():
+		case outcome == solver.Unknown && !q.isBrief && p.rules.leavesOutSome():
 			p.rules.useAll = true
 		default:
 			return outcome

@@ -120,8 +120,9 @@ func (p *proof) avoidOtherBreaks(breaks *refusals) {
 
 // findWitnessAvoiding replaces the witness with one that some changes do not hurt, and reports whether there is one.
 func (p *proof) findWitnessAvoiding(others []*proof) bool {
-	previous := p.witness
-	outcome := p.searchObjects(previous.sequence, func(object *solver.Slot) solver.Formula {
+	previous, q := p.witness, p.witness.sequence
+	q.isBrief = true
+	outcome := p.searchObjects(q, func(object *solver.Slot) solver.Formula {
 		parts := []solver.Formula{p.isHurt(object)}
 		for _, other := range others {
 			parts = append(parts, solver.Not(other.isHurt(object)))

@@ -39,6 +39,8 @@ type sequence struct {
 	fromStored bool
 	// withoutStatus keeps status out of the create, as a subresource does. Otherwise a second request sets it.
 	withoutStatus bool
+	// isBrief gives the search a small budget, where it is one of many or only improves a witness.
+	isBrief bool
 }
 
 // The updates that a witness may need, without a status subresource and with one.
@@ -66,7 +68,7 @@ func (c *comparison) sequences(r requests) (covering, further []sequence) {
 	}
 	if oneUpdate == statusOrRest || c.before.hasUpdateOnlyStates() || r != anyWrite && c.before.differsFromStorage() {
 		for _, updates := range spelt {
-			further = append(further, sequence{updates: updates, withoutStatus: oneUpdate == statusOrRest})
+			further = append(further, sequence{updates: updates, withoutStatus: oneUpdate == statusOrRest, isBrief: true})
 		}
 	}
 	return covering, further
@@ -110,7 +112,11 @@ func (s *side) search(search *solver.Search, q sequence, wanted goal, accept fun
 	if status := s.root().Fields["status"]; q.withoutStatus && status != nil && !status.HasDefault() {
 		parts = append(parts, objects[0].Field("status").Is(schema.Absent))
 	}
-	return search.Solve(solver.And(parts...), func(model *solver.Model) bool {
+	solve := search.Solve
+	if q.isBrief {
+		solve = search.SolveBriefly
+	}
+	return solve(solver.And(parts...), func(model *solver.Model) bool {
 		var writes candidate
 		for i, slot := range objects {
 			value, _ := model.Value(slot)
