@@ -19,6 +19,9 @@ inputs:
   comment:
     description: Whether to comment on the pull request.
     default: "true"
+  comment-changes:
+    description: Whether the summary comment also lists every API change, and is posted even if all of them are safe.
+    default: "false"
   comment-scope:
     description: Any text that tells this job's comments from those of a job with the same name and inputs. By default, the job's matrix values.
     default: ${{ toJSON(matrix) }}

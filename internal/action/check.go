@@ -49,7 +49,7 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 		result, err = j.checkFolders(ctx, rules, trees)
 	} else if err = j.checkPaths(ctx, sides...); err == nil {
 		j.log("Comparing %.12s with %.12s.", c.head, cmp.Or(c.old, "nothing"))
-		options := gate.Options{Old: trees.old, New: trees.head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true, FindObjects: j.findObjects(trees)}
+		options := gate.Options{Old: trees.old, New: trees.head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true, ListChanges: true, FindObjects: j.findObjects(trees)}
 		if c.baseTip != "" {
 			options.Tags = &remoteTags{job: j, store: store, baseTip: c.baseTip, toDefaultBranch: j.event.isDefaultBranch(c.baseBranch)}
 		}

@@ -18,6 +18,10 @@ func (j *job) comment(ctx context.Context, c change, result *finding.Result, con
 	if !j.inputs.comment || c.commentOn == 0 {
 		return
 	}
+	if !j.inputs.commentChanges {
+		result = new(*result)
+		result.Changes = nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, commentTimeout)
 	defer cancel()
 	err := review.Publish(ctx, j.client, &review.Run{

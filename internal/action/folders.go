@@ -31,7 +31,7 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy, trees comm
 	j.log("Comparing %s with %s.", newName, oldName)
 	return gate.Run(ctx, gate.Options{
 		Old: old, New: rendered, OldNaming: source.InFolder(oldName), NewNaming: source.InFolder(newName),
-		Policy: rules, Paths: j.inputs.paths, FindObjects: j.findObjects(trees),
+		Policy: rules, Paths: j.inputs.paths, ListChanges: true, FindObjects: j.findObjects(trees),
 	})
 }
 

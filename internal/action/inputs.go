@@ -19,11 +19,13 @@ type inputs struct {
 	token string
 	paths []string
 	// config is empty for the default file, which need not exist.
-	config    string
-	comment   bool
-	base      string
-	old, new  string
-	sarifFile string
+	config  string
+	comment bool
+	// commentChanges puts the list of API changes in the summary comment.
+	commentChanges bool
+	base           string
+	old, new       string
+	sarifFile      string
 	// failOn and oldest are nil where the configuration decides.
 	failOn *policy.FailOn
 	oldest *apiserver.Release
@@ -50,6 +52,7 @@ func readInputs(runner *githubactions.Action) (inputs, error) {
 	}
 	in.comment = true
 	parse("comment", func(text string) (err error) { in.comment, err = parseSwitch(text); return err })
+	parse("comment-changes", func(text string) (err error) { in.commentChanges, err = parseSwitch(text); return err })
 	parse("paths", func(text string) (err error) { in.paths, err = parsePaths(text); return err })
 	parse("objects", func(text string) (err error) { in.objects, err = parsePaths(text); return err })
 	parse("breaks", func(text string) (err error) { in.breaks, err = policy.ParseBreaks(text); return err })

@@ -42,9 +42,13 @@ func check(cmd *cobra.Command, j *judge, base string, paths []string) error {
 		if base, err = repo.DefaultBase(ctx); err != nil {
 			return err
 		}
-		cmd.PrintErrln("comparing with", report.LogLine(base))
 	}
-	options, err := workTreeOptions(ctx, repo, &j.config, base, paths)
+	mergeBase, err := repo.MergeBase(ctx, base)
+	if err != nil {
+		return err
+	}
+	cmd.PrintErrf("comparing with commit %.12s, the merge base with %s\n", mergeBase, report.LogLine(base))
+	options, err := workTreeOptions(ctx, repo, &j.config, mergeBase, base, paths)
 	if err != nil {
 		return err
 	}
@@ -56,11 +60,7 @@ func check(cmd *cobra.Command, j *judge, base string, paths []string) error {
 	return j.conclude(cmd, result)
 }
 
-func workTreeOptions(ctx context.Context, repo *source.Repository, config *configFlag, base string, paths []string) (options gate.Options, err error) {
-	mergeBase, err := repo.MergeBase(ctx, base)
-	if err != nil {
-		return options, err
-	}
+func workTreeOptions(ctx context.Context, repo *source.Repository, config *configFlag, mergeBase, base string, paths []string) (options gate.Options, err error) {
 	options = gate.Options{Old: repo.Revision(mergeBase), New: repo.WorkTree(), Tags: repo.Tags(base), DefaultExcludes: true}
 	for _, typed := range paths {
 		path, err := repo.TreePath(typed)

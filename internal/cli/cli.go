@@ -66,7 +66,7 @@ It exits with 0 if the check passed, 1 if it failed, and 2 if it could not be do
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(checkCommand(), diffCommand(), lintCommand(), preflightCommand(), fixCommand(), explainCommand(), actionCommand())
+	root.AddCommand(checkCommand(), diffCommand(), changesCommand(), lintCommand(), preflightCommand(), fixCommand(), explainCommand(), actionCommand())
 	return root
 }
 

@@ -4,30 +4,32 @@ import "github.com/spf13/cobra"
 
 func diffCommand() *cobra.Command {
 	var j judge
+	var sides sideFlags
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Compare two files or folders",
-		Long:  `Compare the CRDs in two files or folders, or in one of each. Every accept entry counts.`,
+		Short: "Compare two files, folders or git revisions",
+		Long: `Compare the CRDs of two sides. Each is a file, a folder, or a git revision with an
+optional path. Revisions are compared exactly, with no merge base. Every accept entry counts.`,
 		Example: `  crdgate diff old.yaml new.yaml
-  crdgate diff --format json release-1.4/crds config/crd
+  crdgate diff --format json v1.4.0:config/crd config/crd
   crdgate diff <(kubectl get crd widgets.example.com -o yaml) widgets.yaml`,
 		Args: withUsage(cobra.ExactArgs(2)),
-		RunE: func(cmd *cobra.Command, args []string) error { return diff(cmd, &j, args[0], args[1]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return diff(cmd, &j, &sides, args[0], args[1]) },
 	}
 	j.register(cmd)
 	j.objects.register(cmd)
+	sides.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("versions", "objects")
 	return cmd
 }
 
-func diff(cmd *cobra.Command, j *judge, oldPath, newPath string) error {
-	options, folders, err := sidesOnDisk(cmd.Context(), oldPath, newPath)
+func diff(cmd *cobra.Command, j *judge, sides *sideFlags, oldName, newName string) error {
+	options, err := sides.open(cmd.Context(), &j.config, oldName, newName)
+	defer sides.close()
 	if err != nil {
 		return err
 	}
-	if options.Policy, err = j.config.standalone(cmd.Context(), folders...); err != nil {
-		return err
-	}
-	options.FindObjects = j.objects.besideDiff(options, folders, newPath)
+	options.FindObjects = j.objects.besideDiff(options, sides.folders, sides.newLocation)
 	result, err := j.run(cmd, options)
 	if err != nil {
 		return err

@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/pairing"
 	"github.com/crdgate/crdgate/internal/rules"
 )
 
 // compareChangedCRDs runs the rules on every CRD of the changed files, and reports the files that cannot be read.
 func (r *run) compareChangedCRDs(ctx context.Context) error {
-	outcome, err := pairing.Match(ctx, r.diff, pairing.Visitor{Pair: r.addComparison, Progress: r.Progress})
+	outcome, err := pairing.Match(ctx, r.diff, pairing.Visitor{Pair: r.addComparison, Partials: r.checkPartials, Progress: r.Progress})
 	r.result.CRDs += len(outcome.Unpaired)
 	r.result.Notes = append(r.result.Notes, outcome.Notes...)
 	for _, skipped := range outcome.Skipped {
@@ -32,12 +33,18 @@ func (r *run) compareChangedCRDs(ctx context.Context) error {
 func (r *run) addComparison(pair pairing.Pair, documents pairing.Documents) {
 	c := &comparison{Pair: pair}
 	r.compare(c, documents)
+	r.describeChanges(c, documents)
 	r.record(func() {
 		r.comparisons = append(r.comparisons, c)
 		if pair.IsNew() && r.diff.HasOldSide() {
 			r.result.NewCRDs++
 		}
 	})
+}
+
+func (r *run) checkPartials(before, after []manifest.Partial) {
+	findings := rules.CheckPartials(before, after)
+	r.record(func() { r.result.Findings = append(r.result.Findings, findings...) })
 }
 
 func unreadable(part pairing.Unreadable) finding.Finding {

@@ -15,6 +15,7 @@ type comparison struct {
 	// webhook says that a patch gives the CRD a conversion webhook.
 	webhook  bool
 	findings []finding.Finding
+	changes  []finding.APIChange
 }
 
 // compare sets the comparison's findings.

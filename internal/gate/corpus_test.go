@@ -15,7 +15,6 @@ var (
 	withoutCRDs = []string{
 		"kustomize-patches", "json6902-patches", "placeholders", "test-assertions", "mentions-only",
 		"helm-templated/cert-manager--crd.template.header.yaml",
-		"v1beta1-no-schema/operator-sdk--_.yaml", // has no version
 	}
 	// crdCounts has the files that hold more than one.
 	crdCounts = map[string]int{
@@ -43,6 +42,10 @@ func TestWildFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			result := mustRun(t, Options{New: files{name: content}})
 			want := max(crdCounts[name], 1)
+			if name == "v1beta1-no-schema/operator-sdk--_.yaml" {
+				expectFindings(t, result, "error crd-incomplete "+name)
+				return
+			}
 			if slices.Contains(withoutCRDs, path.Dir(name)) || slices.Contains(withoutCRDs, name) {
 				want = 0
 				expectFindings(t, result)

@@ -30,6 +30,10 @@ type Options struct {
 	Tags source.Tags
 	// FindObjects says where the policy's objects are. If it is nil, the command has no use for them.
 	FindObjects objects.Finder
+	// Versions, if set, compares one version of the old side with another of the new side.
+	Versions Versions
+	// ListChanges fills in the result's Changes.
+	ListChanges bool
 	// Progress is told how many of the changed files are done, one call at a time.
 	Progress func(done, total int)
 }
@@ -41,9 +45,11 @@ var stages = []func(*run, context.Context) error{
 	(*run).compareChangedCRDs,
 	(*run).applyWebhookPatches,
 	(*run).dropChartRepeats,
+	(*run).findNameConflicts,
 	(*run).markUnreleased,
 	(*run).traceSources,
 	(*run).checkObjects,
+	(*run).listChanges,
 }
 
 // Run checks what changed between the trees and gives the verdict. An error
@@ -73,7 +79,11 @@ func newRun(options Options, check func(rules.Pair) []finding.Finding) *run {
 }
 
 func (r *run) do(ctx context.Context) (*finding.Result, error) {
-	for _, stage := range stages {
+	chosen := stages
+	if r.Versions != (Versions{}) {
+		chosen = versionStages
+	}
+	for _, stage := range chosen {
 		if err := stage(r, ctx); err != nil {
 			return nil, err
 		}

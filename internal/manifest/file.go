@@ -32,6 +32,10 @@ type Partial struct {
 	Source string
 	// Webhook says that it sets the conversion strategy to Webhook.
 	Webhook bool
+	// Missing is "names" or "versions" if the document is no patch, but a CRD that is broken for lack of them.
+	Missing string
+	// Doc is nil for a piece of a template.
+	Doc *Document
 	// Reason says what the document is, in words for a list of skipped files.
 	Reason string
 }
@@ -127,7 +131,11 @@ func partial(doc *Document) Partial {
 		Line:    line,
 		Source:  doc.Text(line),
 		Webhook: doc.root.stringAt("spec", "conversion", "strategy") == "Webhook" || doc.root.at("spec", "conversion").holds(isTemplated),
-		Reason:  "a patch, not a whole CRD",
+		Missing: missingPart(doc.root), Doc: doc,
+		Reason: "a patch, not a whole CRD",
+	}
+	if found.Missing != "" {
+		found.Reason = "a CRD without spec." + found.Missing
 	}
 	if len(doc.root.at("spec").entries) == 0 && (doc.root.has("spec") || doc.root.has("status")) {
 		found.Reason = "a stub or a test's assertion, not a whole CRD"

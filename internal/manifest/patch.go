@@ -23,6 +23,9 @@ var crdPointer = regexp.MustCompile(`/spec/(versions/(\d+|-)|validation/openAPIV
 
 // mergePatch returns what a partial CRD alters. One with a status is a test's assertion, and alters nothing.
 func mergePatch(crd *node) []*entry {
+	if missingPart(crd) != "" {
+		return nil
+	}
 	var altered []*entry
 	for i, e := range crd.at("spec").entries {
 		if e.key != "conversion" && !crd.has("status") {

@@ -125,3 +125,9 @@ func MayHold(data []byte, names []string) bool {
 		return strings.Contains(text, plural) || strings.Contains(plural, Placeholder)
 	})
 }
+
+// MayHoldGroup is a quick test, without parsing, of whether a file can hold a CRD of one of the API groups.
+func MayHoldGroup(data []byte, groups []string) bool {
+	text, err := decode(data)
+	return err == nil && mayHoldCRD(text) && slices.ContainsFunc(groups, func(group string) bool { return strings.Contains(text, group) })
+}

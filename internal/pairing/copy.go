@@ -27,6 +27,9 @@ type Copy struct {
 	// kind is the custom resource's. It stands in for a name that a template produces.
 	kind            string
 	isNameTemplated bool
+	claimed         []ClaimedName
+	// isAlone says that the file has no other CRD.
+	isAlone bool
 	// isFixture and series are those of the file's path.
 	isFixture bool
 	series    string
@@ -45,10 +48,16 @@ func copiesIn(f *source.File, parsed *manifest.File) []*Copy {
 			File: f, Index: i, Name: doc.Name,
 			size: f.Size() / int64(len(copies)), apiVersion: doc.APIVersion, digest: doc.Digest(),
 			kind: kind, isNameTemplated: strings.Contains(doc.Name, manifest.Placeholder),
+			claimed: claimedNames(doc), isAlone: len(copies) == 1,
 			isFixture: isFixture, series: series,
 		}
 	}
 	return copies
+}
+
+// IsFixture reports whether the copy is among tests, docs or examples.
+func (c *Copy) IsFixture() bool {
+	return c.isFixture
 }
 
 // documentIn returns the copy's document from its parsed file, or nil for a nil copy.

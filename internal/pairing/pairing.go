@@ -26,6 +26,8 @@ import (
 type Visitor struct {
 	// Pair gets each pair while its documents are in memory. It is called concurrently.
 	Pair func(Pair, Documents)
+	// Partials gets the documents of a changed file that are no whole CRD, and were none before. It may be nil, and is called concurrently.
+	Partials func(before, after []manifest.Partial)
 	// Progress is told how many of the changed files are done, one call at a time. It may be nil.
 	Progress func(done, total int)
 }

@@ -85,6 +85,13 @@ func (c parsedChange) departures(removed []*Copy) []departure {
 	return departures
 }
 
+// partialsThatWereNotWhole leaves out the remnants of CRDs, which are reported as such.
+func (c parsedChange) partialsThatWereNotWhole() []manifest.Partial {
+	return slices.DeleteFunc(slices.Clone(c.after.Partials), func(partial manifest.Partial) bool {
+		return slices.ContainsFunc(c.oldCopies, func(old *Copy) bool { return old.Name == partial.Name })
+	})
+}
+
 // skipReason says why something in the file that looks like a CRD is not checked, or is "".
 func (c parsedChange) skipReason() string {
 	switch {

@@ -65,6 +65,9 @@ func (m *matcher) matchFile(ctx context.Context, c source.Change) error {
 		}
 	}
 
+	if partials := parsed.partialsThatWereNotWhole(); len(partials) > 0 && m.visitor.Partials != nil {
+		m.visitor.Partials(parsed.before.Partials, partials)
+	}
 	unreadable := m.unreadable(parsed)
 	m.record(func() {
 		m.arrivals = append(m.arrivals, arrivals...)

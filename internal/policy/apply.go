@@ -36,7 +36,7 @@ func (p *Policy) Apply(result *finding.Result) {
 	found := slices.Concat(result.Findings, p.unusedEntries(result.Findings))
 	result.Findings, result.Accepted = []finding.Finding{}, []finding.Finding{}
 	for _, f := range found {
-		f.Severity, f.Reason = p.severityOf(&f), p.reasonToAccept(&f)
+		f.Severity, f.Reason = p.severityOf(&f), p.ReasonToAccept(&f)
 		switch {
 		case f.Severity == off:
 		case f.Reason != "":
@@ -49,7 +49,8 @@ func (p *Policy) Apply(result *finding.Result) {
 	result.Verdict = p.FailOn.verdict(result)
 }
 
-func (p *Policy) reasonToAccept(f *finding.Finding) string {
+// ReasonToAccept returns why a finding is accepted, or "" if it is not.
+func (p *Policy) ReasonToAccept(f *finding.Finding) string {
 	for _, e := range p.entries {
 		if p.accepts(e, f) {
 			return e.reason

@@ -29,7 +29,8 @@ func Markdown(result *finding.Result, maxBytes int) string {
 	groups, unused := splitUnused(groups)
 	groups, oldNotices := splitOldNotices(groups)
 	tail := migrationList(result.Migrations, room/8) + unusedList(unused, room/16) + acceptAll(groups, room/4) + accepted + oldNoticeList(oldNotices, room/16) + skipped
-	return head + notes + findingList(groups, room-len(notes)-len(tail)) + tail
+	body := notes + findingList(groups, room-len(notes)-len(tail)-len(changeList(result.Changes, room/8))) + tail
+	return head + body + changeList(result.Changes, room-len(body))
 }
 
 func summaryHead(result *finding.Result, groups []Group) string {

@@ -37,7 +37,7 @@ func (r *Run) scope() string {
 
 // isNews reports whether the result is worth a notification.
 func (r *Run) isNews() bool {
-	return r.Result.Verdict == finding.Fail || r.ConfigChanged || len(r.Result.Accepted) > 0 ||
+	return r.Result.Verdict == finding.Fail || r.ConfigChanged || len(r.Result.Accepted)+len(r.Result.Changes) > 0 ||
 		slices.ContainsFunc(r.Result.Findings, deservesComment)
 }
 

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -32,4 +34,13 @@ func diagnoseCABundle(doc *manifest.Document) (d diagnostic, invalid bool) {
 		}
 	}
 	return diagnostic{}, false
+}
+
+func caBundleInPatch(patch *manifest.Document) (findings []finding.Finding) {
+	if d, invalid := diagnoseCABundle(patch); invalid {
+		found := caBundleInvalid.finding(d.message)
+		found.CRD, found.Path, found.New = patch.Name, "."+strings.Join(d.path, "."), locate(patch, d.path)
+		findings = append(findings, found)
+	}
+	return findings
 }

@@ -22,6 +22,6 @@ var conversionWebhookRemoved = &Rule{
 
 func webhookRemoval(p *pass) (d diagnostic, removed bool) {
 	strategy := manifest.Path{"spec", "conversion", "strategy"}
-	d = diagnostic{path: strategy, oldPath: strategy, omitOldLine: p.new.Has(strategy), needs: newValue}
+	d = diagnostic{path: strategy, oldPath: strategy, omitOldLine: p.new.Has(strategy), needs: newValue, edit: edit{setting: "conversion", change: finding.Removed}}
 	return d, p.old.HasWebhook() && !p.Webhook && !p.new.HasWebhook()
 }

@@ -43,6 +43,7 @@ func reportUpdateRefusals(p *pass) {
 		d := diagnostic{
 			path: versionsPath, version: name, needs: allVersions, edit: unserved,
 			message: fmt.Sprintf("version %s is removed while objects are stored in it: %s", name, err),
+			help:    retirementOrder + p.movingHint(name),
 		}
 		if version, ok := p.old.Version(name); ok {
 			d.oldPath = version.Path("name")

@@ -48,6 +48,8 @@ var all = []*Rule{
 	keywordTooNew,
 	chartBroken,
 	templateInCRDs,
+	crdIncomplete,
+	nameConflict,
 	unservedVersionDropped,
 	storagePrunesNewVersion,
 	sizeLimitCrossed,

@@ -9,7 +9,7 @@ var versionRemoved = &Rule{
 	Name: "version-removed", Category: finding.Breaking, Severity: finding.Error,
 	Summary: "A served version is removed or no longer served.",
 	Impact:  "clients and manifests that use it get 404",
-	Help:    "mark the version deprecated in one release, and stop serving it in a later one",
+	Help:    retirementOrder,
 	Details: onceStored,
 	compare: func(p *pass) {
 		reportWithdrawn(p, func(v crd.Version) bool { return !isRetiredInOrder(v) })

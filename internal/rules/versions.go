@@ -46,8 +46,18 @@ func reportWithdrawn(p *pass, selected func(crd.Version) bool) {
 			continue
 		}
 		d.witness, d.edit = p.unservedObject(before, ""), unserved
+		d.help = p.rule.Help + p.movingHint(before.Name)
 		p.report(d)
 	}
+}
+
+// movingHint names the command that lists what users of a version must change. It reads on from a help text.
+func (p *pass) movingHint(from string) string {
+	to, ok := p.new.Storage()
+	if !ok || to.Name == from {
+		return ""
+	}
+	return fmt.Sprintf("; `crdgate changes --versions %s:%s OLD NEW` lists what its users must change", from, to.Name)
 }
 
 // servedVersions yields the old and the new form of each version that both sides are known to serve.

@@ -1,0 +1,132 @@
+package changelog
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/utils/ptr"
+
+	"github.com/crdgate/crdgate/internal/schemadiff"
+)
+
+// phrases say what a keyword's value, which stands for %s, asks of a field.
+var phrases = map[string]string{
+	"maximum": "allows up to %s", "minimum": "needs at least %s", "multipleOf": "must be a multiple of %s",
+	"maxLength": "allows a length of up to %s", "minLength": "needs a length of at least %s",
+	"maxItems": "allows a list of up to %s", "minItems": "needs a list of at least %s",
+	"maxProperties": "allows a key count of up to %s", "minProperties": "needs a key count of at least %s",
+	"type": "is of type %s", "format": "has the format %s", "pattern": "must match %s", "default": "defaults to %s",
+	"x-kubernetes-list-type": "is merged as %s", "x-kubernetes-map-type": "is merged as %s", "x-kubernetes-list-map-keys": "has items keyed by %s",
+}
+
+// switches say what a keyword means that is only on or off.
+var switches = map[string]string{
+	"nullable": "keeps a null", "exclusiveMinimum": "excludes its minimum", "exclusiveMaximum": "excludes its maximum",
+	"x-kubernetes-int-or-string": "takes an integer or a string", "x-kubernetes-embedded-resource": "holds a Kubernetes object",
+	"x-kubernetes-preserve-unknown-fields": "keeps unknown fields",
+}
+
+// implied are the values that mean the same as no keyword.
+var implied = map[string]string{"x-kubernetes-list-type": `"atomic"`, "x-kubernetes-map-type": `"granular"`, "minLength": "0", "minItems": "0", "minProperties": "0"}
+
+func describeKeyword(change schemadiff.Change) string {
+	before, after := change.At.Old, change.At.New
+	switch change.Keyword {
+	case "title", "example", "externalDocs":
+		return ""
+	case "description":
+		return describeDeprecation(before.Keywords.Description, after.Keywords.Description)
+	case "enum":
+		return describeEnum(spellAll(before.Enum()), spellAll(after.Enum()))
+	case "x-kubernetes-validations":
+		return describeRules(before.Keywords.XValidations, after.Keywords.XValidations)
+	}
+	if meaning, ok := switches[change.Keyword]; ok {
+		return choose(change.New == true, "now ", "no longer ") + meaning
+	}
+	phrase, ok := phrases[change.Keyword]
+	if !ok {
+		return map[schemadiff.Op]string{
+			schemadiff.Added: "gains the keyword ", schemadiff.Removed: "loses the keyword ", schemadiff.Changed: "has another ",
+		}[change.Op] + change.Keyword
+	}
+	was, is := spell(change.Old), spell(change.New)
+	switch {
+	case change.Op == schemadiff.Changed:
+		return fmt.Sprintf(phrase+" instead of %s", is, was)
+	case was == implied[change.Keyword] || is == implied[change.Keyword]:
+		return ""
+	case change.Op == schemadiff.Added:
+		return "now " + fmt.Sprintf(phrase, is)
+	}
+	return fmt.Sprintf("no longer has the %s %s", change.Keyword, was)
+}
+
+func describeEnum(before, after []string) string {
+	switch {
+	case len(before) == 0:
+		return "now allows only " + listed(after)
+	case len(after) == 0:
+		return "is no longer limited to " + listed(before)
+	}
+	var parts []string
+	if lost := missingFrom(after, before); len(lost) > 0 {
+		parts = append(parts, "no longer allows "+listed(lost))
+	}
+	if gained := missingFrom(before, after); len(gained) > 0 {
+		parts = append(parts, "also allows "+listed(gained))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// describeRules names each CEL rule by its message. One that keeps its message counts as changed.
+func describeRules(before, after apiextensions.ValidationRules) string {
+	lost, gained := namesOfRulesNotIn(after, before), namesOfRulesNotIn(before, after)
+	var parts []string
+	for _, name := range gained {
+		parts = append(parts, choose(slices.Contains(lost, name), "changes the rule ", "has the new rule ")+name)
+	}
+	for _, name := range missingFrom(gained, lost) {
+		parts = append(parts, "no longer has the rule "+name)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func namesOfRulesNotIn(others, list apiextensions.ValidationRules) (names []string) {
+	type meaning struct {
+		expression      string
+		optionalOldSelf bool
+	}
+	meaningOf := func(rule apiextensions.ValidationRule) meaning {
+		return meaning{oneLine(rule.Rule), ptr.Deref(rule.OptionalOldSelf, false)}
+	}
+	known := map[meaning]bool{}
+	for _, rule := range others {
+		known[meaningOf(rule)] = true
+	}
+	for _, rule := range list {
+		if !known[meaningOf(rule)] {
+			names = append(names, spell(oneLine(cmp.Or(rule.Message, rule.Rule))))
+		}
+	}
+	return names
+}
+
+// deprecationNotice is Go's convention, which generators copy into descriptions, and its usual variants.
+var deprecationNotice = regexp.MustCompile(`(?m)(?:^|[.!] +|\()(?i:deprecated)\b.*|\b(?:is|are|been) (?:now )?(?i:deprecated)\b.*`)
+
+func describeDeprecation(before, after string) string {
+	at := deprecationNotice.FindStringIndex(after)
+	if at == nil || deprecationNotice.MatchString(before) {
+		return ""
+	}
+	_, advice, _ := strings.Cut(strings.NewReplacer("Deprecated", "deprecated", "DEPRECATED", "deprecated").Replace(after[at[0]:]), "deprecated")
+	if !strings.ContainsAny(advice[:min(1, len(advice))], ":.,;)") {
+		return "is deprecated"
+	}
+	return withDescription("is deprecated", strings.TrimLeft(advice, ":.,;) "))
+}

@@ -1,0 +1,22 @@
+package finding
+
+// APIChange is one thing that a user of a CRD's API can notice, breaking or not.
+type APIChange struct {
+	CRD string `json:"crd"`
+	// Kind is the custom resource's.
+	Kind    string `json:"kind,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Path is a field of the custom resource, and empty for a change outside the schemas.
+	Path string `json:"path,omitempty"`
+	// Keyword is the key of the schema or of the CRD that changed, and empty for a whole field, version or CRD.
+	Keyword string `json:"keyword,omitempty"`
+	Change  Change `json:"change"`
+
+	// Breaking is also true for a change that was not shown safe, whose Proof is Undecided.
+	Breaking bool  `json:"breaking"`
+	Proof    Proof `json:"proof,omitempty"`
+	// Message reads on from Path.
+	Message string `json:"message"`
+	// Reason is why a break was accepted.
+	Reason string `json:"reason,omitempty"`
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	"github.com/crdgate/crdgate/internal/finding"
+)
+
+const (
+	noChanges   = "No API changes."
+	notCompared = "Not compared"
+)
+
+// ChangesJSON writes one entry for each CRD, version, path and keyword.
+func ChangesJSON(w io.Writer, result *finding.Result) error {
+	return writeJSON(w, struct {
+		Changes   []finding.APIChange `json:"changes"`
+		Unchecked []string            `json:"unchecked,omitempty"`
+		Skipped   []finding.Skipped   `json:"skipped,omitempty"`
+		Notes     []string            `json:"notes,omitempty"`
+	}{append([]finding.APIChange{}, result.Changes...), gapsInChanges(result), result.Skipped, result.Notes})
+}
+
+// ChangesText writes the list for a terminal. With verbose, a change to a shared type is listed at each of its paths.
+func ChangesText(w io.Writer, result *finding.Result, verbose bool) error {
+	var blocks []string
+	for _, section := range changeSections(result.Changes, verbose) {
+		block := section.title + "\n"
+		for _, c := range section.crds {
+			block += "  " + sentence(join(" ", c.kind, "("+c.name+")")) + "\n"
+			for _, line := range c.lines {
+				text := join(" ", line.subject(), line.Message) + parenthesis(line.otherPaths())
+				block += "    " + sentence(join(": ", strings.Join(line.versions, ", "), text)) + "\n"
+				if line.Reason != "" {
+					block += "      accepted: " + sentence(line.Reason) + "\n"
+				}
+			}
+		}
+		blocks = append(blocks, block)
+	}
+	if len(blocks) == 0 {
+		blocks = append(blocks, noChanges+"\n")
+	}
+	if gaps := gapsInChanges(result); len(gaps) > 0 {
+		blocks = append(blocks, notCompared+"\n"+indentedLines("  ", gaps))
+	}
+	if len(result.Notes) > 0 {
+		blocks = append(blocks, indentedLines("note: ", result.Notes))
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+func indentedLines(prefix string, lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(prefix + sentence(line) + "\n")
+	}
+	return text.String()
+}
+
+// ChangesMarkdown writes the list in the form of release notes.
+func ChangesMarkdown(w io.Writer, result *finding.Result, verbose bool) error {
+	items := markdownChanges(result.Changes, verbose)
+	if len(items) == 0 {
+		items = append(items, noChanges+"\n")
+	}
+	for i, gap := range gapsInChanges(result) {
+		if i == 0 {
+			items = append(items, "\n#### "+notCompared+"\n\n")
+		}
+		items = append(items, "- "+Prose(gap)+"\n")
+	}
+	_, err := io.WriteString(w, strings.TrimPrefix(strings.Join(items, ""), "\n"))
+	return err
+}
+
+// changeList returns the list for a summary, collapsed and in at most maxBytes. It is empty if nothing changed.
+func changeList(changes []finding.APIChange, maxBytes int) string {
+	items := markdownChanges(changes, false)
+	return collapsedList(count(len(items), "API change"), items, maxBytes)
+}
+
+// markdownChanges returns an item for each line. The first under a heading includes it.
+func markdownChanges(changes []finding.APIChange, everyPath bool) (items []string) {
+	for _, section := range changeSections(changes, everyPath) {
+		heading := "\n#### " + section.title + "\n\n"
+		for _, c := range section.crds {
+			heading += "- " + join(" ", Prose(c.kind), "("+Code(c.name)+")") + "\n"
+			for _, line := range c.lines {
+				subject := Code(line.Path)
+				if line.Path == rootPath {
+					subject = line.subject()
+				}
+				text := join(" ", subject, Prose(line.Message)) + parenthesis(line.otherPaths())
+				item := heading + "  - " + join(": ", Code(strings.Join(line.versions, ", ")), text) + "\n"
+				if line.Reason != "" {
+					item += "    - Reason: " + Prose(line.Reason) + "\n"
+				}
+				items, heading = append(items, item), ""
+			}
+		}
+	}
+	return items
+}
