@@ -6,7 +6,7 @@ import (
 )
 
 func TestTheListOfChangesIsCommentedOnlyOnRequest(t *testing.T) {
-	const entry = "`.weight` is new (integer)"
+	const entry = "`.spec.weight` is new (integer)"
 	r := openPull(t, files{crdFile: widgets}, files{crdFile: widgets + strings.Replace(sizeField, "size", "weight", 1)})
 	if summary := r.run(nil).exits(exitPassed).writesNothing().summary; !strings.Contains(summary, "<summary>1 API change</summary>") || !strings.Contains(summary, entry) {
 		t.Errorf("the job summary lacks the list:\n%s", summary)

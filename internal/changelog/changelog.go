@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -61,7 +63,7 @@ func newKind(c *crd.CRD) finding.APIChange {
 			description = version.Schema.Description
 		}
 	}
-	traits := strings.Join(append([]string{strings.ToLower(string(c.Spec.Scope))}, served...), ", ")
+	traits := strings.Join(append([]string{choose(c.Spec.Scope == apiextensions.ClusterScoped, "cluster-scoped", "namespaced")}, served...), ", ")
 	message := withDescription(fmt.Sprintf("the kind is new (%s)", traits), description)
 	return finding.APIChange{CRD: c.Doc.Name, Kind: c.Spec.Names.Kind, Change: finding.Added, Message: message}
 }

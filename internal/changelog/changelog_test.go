@@ -91,6 +91,17 @@ func TestVersionsAndNames(t *testing.T) {
 	expect(t, widget, fixture.Edit(widget, "Namespaced", "Cluster"), `!scope changed: the scope is "Cluster" instead of "Namespaced"`)
 }
 
+func TestWholeKinds(t *testing.T) {
+	doc := crdtest.Document(t, []byte(fixture.Widget+"        description: A widget turns. It is round.\n"))
+	want := []finding.APIChange{
+		{CRD: doc.Name, Kind: "Widget", Change: finding.Added, Message: "the kind is new (namespaced, v1): A widget turns"},
+		{CRD: doc.Name, Kind: "Widget", Change: finding.Removed, Message: "the kind is removed"},
+	}
+	if diff := cmp.Diff(want, append(Compare(nil, doc), Compare(doc, nil)...)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestListAgreesWithEveryLabelledCase(t *testing.T) {
 	for _, c := range crdtest.Cases(t) {
 		changes := list(t, c.Old, c.New)

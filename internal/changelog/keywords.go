@@ -20,7 +20,7 @@ var phrases = map[string]string{
 	"maxItems": "allows a list of up to %s", "minItems": "needs a list of at least %s",
 	"maxProperties": "allows a key count of up to %s", "minProperties": "needs a key count of at least %s",
 	"type": "is of type %s", "format": "has the format %s", "pattern": "must match %s", "default": "defaults to %s",
-	"x-kubernetes-list-type": "is merged as %s", "x-kubernetes-map-type": "is merged as %s", "x-kubernetes-list-map-keys": "has items keyed by %s",
+	"x-kubernetes-list-type": "has the list type %s", "x-kubernetes-map-type": "has the map type %s", "x-kubernetes-list-map-keys": "has items keyed by %s",
 }
 
 // switches say what a keyword means that is only on or off.
@@ -61,6 +61,9 @@ func describeKeyword(change schemadiff.Change) string {
 	case was == implied[change.Keyword] || is == implied[change.Keyword]:
 		return ""
 	case change.Op == schemadiff.Added:
+		if rest, ok := strings.CutPrefix(phrase, "is "); ok {
+			return "is now " + fmt.Sprintf(rest, is)
+		}
 		return "now " + fmt.Sprintf(phrase, is)
 	}
 	return fmt.Sprintf("no longer has the %s %s", change.Keyword, was)

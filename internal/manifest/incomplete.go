@@ -6,7 +6,7 @@ func missingPart(crd *node) string {
 	spec := crd.at("spec")
 	given := func(key string) bool { return spec.child(key) != nil }
 	hasSchema := crd.holds(func(n *node) bool { return n.kind == mappingNode && n.has("openAPIV3Schema") })
-	mayOnlySelect := crd.has("status") || given("conversion") || given("preserveUnknownFields")
+	mayOnlySelect := nameOf(crd) != "" && (crd.has("status") || given("conversion") || given("preserveUnknownFields"))
 	hasBody := hasSchema || given("names") && (given("versions") || !mayOnlySelect)
 	switch {
 	case !given("group") || !given("scope") || !hasBody:
