@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 
+	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 var yamlMisread = &Rule{
@@ -19,7 +21,20 @@ var yamlMisread = &Rule{
 			if quirk.FirstLine > 0 {
 				d.message += fmt.Sprintf(": line %d replaces line %d", quirk.Line, quirk.FirstLine)
 			}
+			if isInBooleanEnum(p.new.Doc, quirk.Path) {
+				continue
+			}
 			p.reportAt(d)
 		}
 	},
+}
+
+// isInBooleanEnum reports whether path is a value in the enum of a boolean, where yes and no are what the author meant.
+func isInBooleanEnum(doc *manifest.Document, path manifest.Path) bool {
+	node := len(path) - 2
+	if node < 0 || path[node] != "enum" {
+		return false
+	}
+	declared, _ := doc.Value(crd.Join(path[:node], "type"))
+	return declared == "boolean"
 }
