@@ -121,7 +121,9 @@ func (n numbers) list(limit int) (members []any, complete bool) {
 		if n.low.value.Cmp(n.high.value) > 0 || n.low.exclusive || n.high.exclusive || n.avoids(n.low.value) {
 			return nil, true
 		}
-		return []any{jsonNumber(n.low.value)}, true
+		// A sum can equal 13/7, although no JSON number does.
+		member := jsonNumber(n.low.value)
+		return []any{member}, Rational(member).Cmp(n.low.value) == 0
 	}
 	for step := big.NewRat(1, 2); len(members) < limit && step.Denom().IsInt64(); step = new(big.Rat).Quo(step, big.NewRat(10, 1)) {
 		finer, _ := n.multiples(step, limit-len(members))
