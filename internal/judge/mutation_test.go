@@ -171,7 +171,7 @@ func (r *mutationRun) judge(t *testing.T, m mutant) {
 		t.Logf("no witness: %s", m)
 	case len(found) > 0:
 		r.undecided++
-		t.Logf("undecided: %s: %s", m, found[0].Message)
+		t.Logf("undecided: %s", m)
 	default:
 		r.silent++
 		t.Logf("called safe: %s", m)

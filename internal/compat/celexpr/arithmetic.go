@@ -175,7 +175,7 @@ func (s scope) parseNumber(parser stringParser, argument ast.Expr) (cases, bool)
 		}
 		slot, ok := parser.input(t)
 		if ok {
-			return cases{{parser.succeeds(slot), number{slot.Measured(&parser.unit.scale), parser.unit}}}, true
+			return cases{{solver.And(parser.succeeds(slot), viewFits(t, parser.syntax)), number{slot.Measured(&parser.unit.scale), parser.unit}}}, true
 		}
 		// int() of an int-or-string has both cases.
 		at, ok := t.(slotRef)
@@ -195,7 +195,7 @@ func (p stringParser) input(t term) (*solver.Slot, bool) {
 	case slotRef:
 		return t.slot, Type(t.node) == "" && (!p.overloaded || t.node.Kinds.Only(schema.String|schema.Null))
 	case computed:
-		return t.slot, !p.overloaded || t.isText
+		return t.slot, !p.overloaded || t.view != nil
 	}
 	return nil, false
 }

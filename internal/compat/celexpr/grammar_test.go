@@ -37,7 +37,7 @@ func mapsOf(a, b any) []any {
 }
 
 var fieldTypes = []fieldType{
-	{"S", text, []any{"", "a", "b", "ab", "A", "a/b", "/a", "a/b/a", "é", "1", "-1", "2", "1s", "1m", "60s", "1Gi", "1.0.0", "1.0.0-a", "https://a/", "http://b", "192.0.2.1", "::1"}},
+	{"S", text, []any{"", "a", "b", "ab", "A", "a/b", "/a", "a/b/a", "é", "1", "-1", "2", "1s", "1m", "60s", "1Gi", "1.0.0", "1.0.0-a", "https://a/", "http://b", "192.0.2.1", "::1", "::/1", "10.0.0.0/2"}},
 	{"S", `{type: string, enum: [a, ab, a/b, "1", 1m]}`, []any{"a", "ab", "a/b", "1", "1m"}},
 	{"S", `{type: string, pattern: "^[0-2][sm]?$"}`, []any{"0", "1", "2", "0s", "1s", "2s", "0m", "1m", "2m"}},
 	{"S", `{type: string, nullable: true, maxLength: 1}`, []any{nil, "", "a", "b", "1", "/"}},
@@ -73,7 +73,7 @@ var (
 	productions = map[string][]string{
 		"B": {
 			"<S> <c> <S>", "<S> <e> <S>", "<S>.<t>(<w>)", "<S>.<t>(<S>)", "<S>.matches(<p>)", "<S> in <L>", "<S> in <M>", "<S> in []", "isURL(<S>)", "isIP(<S>)",
-			"isQuantity(<S>)", "isSemver(<S>)", "ip(<S>).family() == 4", "format.dns1123Label().validate(<S>).hasValue()", "format.qualifiedName().validate(<S>).hasValue()",
+			"isQuantity(<S>)", "isSemver(<S>)", "ip(<S>).family() == 4", "cidr(<S>).ip().family() == 6", "cidr(<S>).prefixLength() <c> <I>", "format.dns1123Label().validate(<S>).hasValue()", "format.qualifiedName().validate(<S>).hasValue()",
 			"<I> <c> <I>", "<I> <c> <I>", "<I> in <N>", "<I> % 2 <e> 0", "<F> <c> <F>", "<F> <c> <I>", "<D> <c> <D>", "<T> <c> <T>",
 			"<Q>.isLessThan(<Q>)", "<Q> <e> <Q>", "<V>.isGreaterThan(<V>)", "type(<X>) == string", "<X> <c> <n>", "<X> <e> <S>",
 			"<L>.<q>(x, <B x:S>)", "<L> <e> <L>", "<L> <e> []", "sets.contains(<L>, <L>)", "sets.intersects(<L>, <L>)", "<N>.<q>(x, <B x:I>)", "<N> <e> <N>",
@@ -87,7 +87,7 @@ var (
 			"<L>[<n>]", "<M>[<S>]", "<M>.a", "<M>.?b.orValue(<S>)", "<M>[?'a'].or(<M>.?b).value()", "(<B> ? <S> : <S>)", "string(<X>)", "<L>.join('/')",
 		},
 		"I": {
-			"size(<S>)", "size(<L>)", "size(<M>)", "size(<L> + <L>)", "size(<S> + <S>)", "<S>.split('/').size()", "(<I> + <I>)", "(<I> - <I>)", "(2 * <I>)", "(<I> * <I>)", "(<I> / 2)",
+			"size(<S>)", "size(<L>)", "size(<M>)", "size(<L> + <L>)", "size(<S> + <S>)", "<S>.split('/').size()", "(<I> + <I>)", "(<I> - <I>)", "(2 * <I>)", "(<I> * 3 + <I>)", "(<I> * <I>)", "(<I> / 2)",
 			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "size(<L>.filter(x, <B x:S>))", "((<B> ? 1 : 0) + (<B> ? 1 : 0))",
 			"<Q>.compareTo(<Q>)", "<V>.compareTo(<V>)", "<S>.indexOf('a')", "{'a': 1, 'b': 2}[<S>]",
 		},

@@ -126,6 +126,8 @@ func TestKeysOfMaps(t *testing.T) {
 		{labels, notReserved + " && self.all(k, k != 'hostname')", notReserved},
 		{labels, "self.all(k, !format.qualifiedName().validate(k).hasValue())", "self.all(k, size(k) < 400)"},
 		{labels, "self.all(k, k.trim() == k)", "true"},
+		// The key gets a slot of its own only after the search has started on the loop.
+		{labels, "!self.exists(k, k == 'x' && 'x' in self)", "true"},
 		{labels, "self.all(k, 0 < int(k) && int(k) <= 65535)", "self.all(k, k.matches('^[+0-9]+$'))"},
 		{labels, "self == oldSelf", "oldSelf.all(k, k in self && self[k] == oldSelf[k])"},
 	})
@@ -154,6 +156,11 @@ func TestLibraries(t *testing.T) {
 		{text, "self.startsWith('https://') && url(self).getHost() != ''", "url(self).getScheme() == 'https'"},
 		{text, "isIP(self)", "size(self) <= 45"},
 		{text, "cidr(self).prefixLength() <= 29", "isCIDR(self)"},
+		{text, "isIP(self) && size(self) <= 39", "isIP(self)"},
+		{text, "cidr(self).ip().family() == 4", "size(self) <= 18 && cidr(self).prefixLength() <= 32"},
+		{text, "isCIDR(self) && int(self.split('.')[0]) > 0", "cidr(self).ip().family() == 4"},
+		{`{type: string, format: byte}`, "string(self).startsWith('--B') && size(string(self).findAll('--B')) == 1", "string(self).startsWith('--B')"},
+		{`{type: string, format: byte}`, "string(self).startsWith('--BEGIN') && string(self).endsWith('END--')", "string(self).startsWith('--BEGIN')"},
 		{text, "semver(self).compareTo(semver('1.25.0')) >= 0", "semver(self).isGreaterThan(semver('1.20.0'))"},
 		{text, "semver(self).compareTo(semver('1.2.4')) >= 0", "semver(self).isGreaterThan(semver('1.2.3'))"},
 		{text, "quantity(self).isLessThan(quantity('1G'))", "quantity(self).compareTo(quantity('1Gi')) <= 0"},
@@ -178,6 +185,7 @@ func TestArithmetic(t *testing.T) {
 	expectStrict(t, []implication{
 		{fields, "self.a in [1, 2] && self.b >= 0 && self.b <= 1000", "self.a + self.b <= 1002"},
 		{fields, "self.a + self.b <= 10", "self.b + self.a < 20"},
+		{fields, "7 * self.a == self.b + 13 && self.b > 1", "7 * self.a == self.b + 13"},
 		{fields, "self.a >= 0 && 2 * self.a < self.b", "self.a < self.b"},
 		{fields, "size(self.l) == self.a && self.a < 10", "size(self.l) == self.a && size(self.l) < 12"},
 		{fields, "size(self.s) + size(self.t) < 100", "size(self.s + '.' + self.t) <= 110"},
@@ -204,6 +212,7 @@ func TestOptionalsAndEquality(t *testing.T) {
 		{text, "self == oldSelf && duration(self) > duration('0s')", "duration(self) >= duration(oldSelf)"},
 		{text, "{'a': 1, 'b': 2}[self] > {'a': 1, 'b': 2}[oldSelf]", "self == 'b' || oldSelf == 'b'"},
 		{texts, "self == ['a']", "size(self) == 1"},
+		{fields, "has(self.s)", "!(self.s in [])"},
 		// A macro on null is an error, and no empty loop.
 		{nested, "self.all(x, x.all(y, true))", "true"},
 	})
@@ -213,4 +222,19 @@ func TestOptionalsAndEquality(t *testing.T) {
 		{fields, "self.?s == oldSelf.?s", "has(self.s) == has(oldSelf.s) && (!has(self.s) || self.s == oldSelf.s)"},
 		{fields, "self.?s.or(self.?t) == optional.of('a')", "has(self.s) ? self.s == 'a' : has(self.t) && self.t == 'a'"},
 	})
+}
+
+// Expressions without a translation share a slot if they are taken for the same function.
+func TestSimilarExpressionsAreKeptApart(t *testing.T) {
+	const lists = `{type: object, properties: {set: ` + set + `, list: ` + texts + `}}`
+	for _, test := range []implication{
+		// Only the first step of the second path can fail.
+		{fields, "dyn(true ? [self.?m.a] : []).distinct().size() == 1", "dyn(true ? [self.m.?a] : []).distinct().size() == 1"},
+		// The left side decides whether order counts.
+		{lists, "[1].exists(i, v, self.set == self.list)", "[1].exists(i, v, self.list == self.set)"},
+	} {
+		if outcome, _ := counterexample(t, withRule(t, test.schema, test.strict), withRule(t, test.schema, test.loose)); outcome == solver.Impossible {
+			t.Errorf("%s was said to imply %s", test.strict, test.loose)
+		}
+	}
 }

@@ -27,7 +27,7 @@ const (
 	ipv4  = octet + `(\.` + octet + `){3}`
 	group = `[0-9a-fA-F]{1,4}`
 	// someIPv6 starts with a group that is not zero, so that it is no IPv4-mapped address.
-	someIPv6 = `[1-9a-fA-F][0-9a-fA-F]{0,3}((:` + group + `){7}|(:` + group + `){0,2}::(` + group + `(:` + group + `){0,3})?)`
+	someIPv6 = `[1-9a-fA-F][0-9a-fA-F]{0,3}((:` + group + `){7}|(:` + group + `){5}:` + ipv4 + `|(:` + group + `){0,2}::(` + group + `(:` + group + `){0,3})?)`
 	anyIPv6  = `[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,40}`
 
 	uriStart = `^([a-zA-Z][-+.a-zA-Z0-9]*:|/|\*$)`

@@ -25,8 +25,8 @@ type (
 	// computed is the result of an expression that has no translation.
 	computed struct {
 		slot *solver.Slot
-		// isText says that the result is known to be a string.
-		isText bool
+		// view is set if the result is known to be that text.
+		view *text
 	}
 	// optional is a path with optional steps, which has the value of a slot when filled holds.
 	optional struct {
@@ -209,9 +209,11 @@ func (s scope) valueOfUnary(e ast.Expr, name string, argument ast.Expr) (cases, 
 	case "sign":
 		return s.compareTo(s.valueOf(argument), always(number{solver.Number(whole(0)), quantityUnits}))
 	case "string":
-		value := s.valueOf(argument)
-		at, _, ok := single[slotRef](value)
-		return value, ok && at.node.Kinds == schema.String && Type(at.node) == ""
+		return s.stringOf(e, argument)
+	case "family":
+		return s.familyOf(argument)
+	case "prefixLength":
+		return s.onParsed(argument, "cidr", func(slot *solver.Slot) cases { return always(number{slot.Measured(&prefixLengths), integerUnits}) })
 	}
 	if parser := stringParsers[name]; parser.unit != nil {
 		return s.parseNumber(parser, argument)

@@ -1,6 +1,7 @@
 package celexpr
 
 import (
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
@@ -212,8 +213,9 @@ func (s scope) inSlots(e ast.Expr) cases {
 		return value
 	}
 	result, _ := s.compute(e).given(value.defined()).then(func(t term) (cases, bool) {
-		if own, ok := t.(computed); ok {
-			own.isText = len(value) == 1
+		own, isComputed := t.(computed)
+		if view, _, ok := single[text](value); ok && isComputed {
+			own.view = &view
 			return always(own), true
 		}
 		return always(t), true
@@ -236,18 +238,62 @@ func (s scope) onString(argument ast.Expr, function func(*solver.Slot) (cases, b
 	})
 }
 
-// schemeOf translates url(text).getScheme(). A URL without a scheme is a path or an asterisk.
-func (s scope) schemeOf(receiver ast.Expr) (cases, bool) {
+// viewFits says of the string that a computed text is a view of what a syntax says of the text.
+func viewFits(t term, syntax *solver.Syntax) solver.Formula {
+	if own, ok := t.(computed); ok && own.view != nil {
+		return own.view.matches(syntax.Outer)
+	}
+	return solver.True
+}
+
+// onParsed translates a method of what a parser such as url() makes of a string.
+func (s scope) onParsed(receiver ast.Expr, parser string, method func(*solver.Slot) cases) (cases, bool) {
 	name, args := callOf(receiver)
-	if name != "url" || len(args) != 1 {
+	if name != parser || len(args) != 1 || receiver.AsCall().IsMemberFunction() {
 		return nil, false
 	}
 	return s.onString(args[0], func(slot *solver.Slot) (cases, bool) {
-		hasNone := text{slot: slot}.matches(`^[/*]`)
-		return cases{
-			{solver.Not(hasNone), text{slot, pattern.View{}.Segments(':', 0, 1).Lower()}}, {hasNone, constant{""}},
-		}.given(stringParsers[name].succeeds(slot)), true
+		return method(slot).given(stringParsers[parser].succeeds(slot)), true
 	})
+}
+
+// schemeOf translates url(text).getScheme(). A URL without a scheme is a path or an asterisk.
+func (s scope) schemeOf(receiver ast.Expr) (cases, bool) {
+	return s.onParsed(receiver, "url", func(slot *solver.Slot) cases {
+		hasNone := text{slot: slot}.matches(`^[/*]`)
+		return cases{{solver.Not(hasNone), text{slot, pattern.View{}.Segments(':', 0, 1).Lower()}}, {hasNone, constant{""}}}
+	})
+}
+
+// familyOf translates ip(text).family() and cidr(text).ip().family().
+func (s scope) familyOf(receiver ast.Expr) (cases, bool) {
+	parser := "ip"
+	if name, args := callOf(receiver); name == "ip" && len(args) == 1 && receiver.AsCall().IsMemberFunction() {
+		parser, receiver = "cidr", args[0]
+	}
+	return s.onParsed(receiver, parser, func(slot *solver.Slot) cases {
+		isIPv6 := text{slot: slot}.matches(`:`)
+		return cases{{solver.Not(isIPv6), constant{int64(4)}}, {isIPv6, constant{int64(6)}}}
+	})
+}
+
+// stringOf translates string() of a string, which is the same, and of bytes, whose input is in base64.
+func (s scope) stringOf(e, argument ast.Expr) (cases, bool) {
+	value := s.valueOf(argument)
+	at, there, ok := single[slotRef](value)
+	if !ok || at.node.Kinds != schema.String {
+		return nil, false
+	}
+	if Type(at.node) == "" {
+		return value, true
+	}
+	derivation, ok := s.derivationOf(e)
+	if !ok || at.node.Keywords.Format != "byte" {
+		return nil, false
+	}
+	derivation.Encode = func(result string) string { return base64.StdEncoding.EncodeToString([]byte(result)) }
+	slot := s.search.Derive(derivation)
+	return cases{{solver.And(there, slot.Is(schema.Present)), computed{slot: slot}}}, true
 }
 
 // validation translates format.NAME().validate(text).

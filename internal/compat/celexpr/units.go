@@ -53,6 +53,18 @@ var (
 	}}
 )
 
+// prefixLengths reads the number after the slash of a CIDR.
+var prefixLengths = solver.Scale{
+	Name: "prefix length", Whole: true, Measure: measuredBy("cidr(text).prefixLength()"),
+	Spell: func(value *big.Rat) []string {
+		return []string{"10.0.0.0/" + value.RatString(), "2001:db8::/" + value.RatString()}
+	},
+	Beyond: func(limit *big.Rat, inclusive bool, direction int) string {
+		// The patterns for plain digits are anchored at both ends, and the slash takes the place of their start.
+		return strings.ReplaceAll(plainDigits.beyond(limit, inclusive, direction), "^", "/")
+	},
+}
+
 func measuredBy(source string) func(string) solver.Evaluation {
 	return func(text string) solver.Evaluation { return evaluate(source, map[string]any{"text": text}) }
 }

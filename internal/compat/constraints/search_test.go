@@ -56,3 +56,29 @@ func TestKeywordsAdmitTheirValuesAndNoOthers(t *testing.T) {
 		}
 	}
 }
+
+func newUpdate(t *testing.T, text string) *solver.Slot {
+	t.Helper()
+	root := schema.Root(crdtest.Props(t, "{type: object, properties: {spec: "+text+"}}"), false, apiextensions.CustomResourceSubresources{})
+	return NewSearch(&solver.Cache{}).Updating(root.Fields["spec"])
+}
+
+func isImpossible(slot *solver.Slot, goals ...solver.Formula) bool {
+	return slot.Search().Solve(solver.And(goals...), func(*solver.Model) bool { return true }) == solver.Impossible
+}
+
+func TestAnItemsPriorMayBeAnItemThatIsAlreadyKnown(t *testing.T) {
+	list := newUpdate(t, `{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [k], items: {type: object, required: [k], properties: {k: {type: string}}}}`)
+	isA := func(item *solver.Slot) solver.Formula { return item.Field("k").Among("a") }
+	kept := func(item *solver.Slot) solver.Formula { return solver.And(isA(item), item.Prior().Is(schema.Present)) }
+	if isImpossible(list, solver.Some(list.Prior(), isA), solver.Some(list, kept)) {
+		t.Error("an update that keeps an item was called impossible")
+	}
+}
+
+func TestARuleForCreatesDoesNotLimitTheKeysOfAnUpdate(t *testing.T) {
+	labels := newUpdate(t, `{type: object, additionalProperties: {type: string}, x-kubernetes-validations: [{optionalOldSelf: true, rule: "oldSelf.hasValue() || self.all(k, k == 'a')"}]}`)
+	if isImpossible(labels, labels.SizeAtLeast(schema.Object, 2)) {
+		t.Error("an update to two keys was called impossible")
+	}
+}

@@ -48,7 +48,7 @@ func withinIdentities(node *schema.Node, slot *solver.Slot) solver.Formula {
 			return keys
 		}
 	}
-	capacity, ok := slot.Search().Capacity(node, within, identity)
+	capacity, ok := slot.Capacity(within, identity)
 	if !ok {
 		return solver.True
 	}

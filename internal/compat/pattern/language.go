@@ -33,6 +33,7 @@ type Language struct {
 	partial bool
 
 	visible, all *lengths
+	varied       map[[2]int][]string
 }
 
 const dead = -1

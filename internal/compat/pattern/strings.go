@@ -28,8 +28,20 @@ func (l *Language) Strings(least, most, limit int) (found []string, complete boo
 	return found, all.spell(least, most, collect) && !l.partial
 }
 
-// Varied returns a few strings that differ in length and in the kind of their characters.
-func (l *Language) Varied(least, most int) (found []string) {
+// Varied returns a few strings that differ in length and in the kind of their characters. The caller must not change them.
+func (l *Language) Varied(least, most int) []string {
+	if l.varied == nil {
+		l.varied = map[[2]int][]string{}
+	}
+	found, known := l.varied[[2]int{least, most}]
+	if !known {
+		found = slices.Clip(l.vary(least, most))
+		l.varied[[2]int{least, most}] = found
+	}
+	return found
+}
+
+func (l *Language) vary(least, most int) (found []string) {
 	_, all := l.tables()
 	starts := []int{1, 3, 11, 64, 256}
 	for i := range starts {

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/schema"
@@ -12,24 +13,24 @@ const maxCounted = 1024
 
 // Capacity returns an upper bound on the size of a list or map whose elements all differ in
 // their identity, by the pigeonhole principle. ok is false if there are too many identities to count.
-// A node has to be asked for with one identity only, since the answer is cached.
-func (s *Search) Capacity(node *schema.Node, within schema.Kinds, identity func(element *Slot) []*Slot) (capacity int, ok bool) {
-	if _, known := s.cache.capacities[node]; !known {
-		if s.cache.capacities == nil {
-			s.cache.capacities = map[*schema.Node]int{}
-		}
+// A node has to be asked for with one identity only, since the answer is kept.
+func (s *Slot) Capacity(within schema.Kinds, identity func(element *Slot) []*Slot) (capacity int, ok bool) {
+	known := s.search.capacities
+	if _, ok := known[s.Node]; !ok {
 		// Counting asserts the node's schema, which asks for its capacity again.
-		s.cache.capacities[node] = math.MaxInt
-		s.cache.capacities[node] = NewSearch(s.constrain, s.cache).capacity(node, within, identity)
+		known[s.Node] = math.MaxInt
+		scratch := NewSearch(s.search.constrain, s.search.cache)
+		scratch.capacities = known
+		known[s.Node] = scratch.capacity(s, within, identity)
 	}
-	capacity = s.cache.capacities[node]
-	return capacity, capacity < maxSize
+	return known[s.Node], known[s.Node] < maxSize
 }
 
 // capacity takes no decision, so it counts some identities that a disjunction excludes.
-func (s *Search) capacity(node *schema.Node, within schema.Kinds, identity func(*Slot) []*Slot) int {
+func (s *Search) capacity(original *Slot, within schema.Kinds, identity func(*Slot) []*Slot) int {
 	// As an update of an unknown value, the container is free of the rules that bind only a create.
-	container := s.Updating(node)
+	container := s.Updating(original.Node)
+	container.standsFor, container.prior.standsFor = original, original
 	if !s.propagate(container.Is(within)) {
 		return math.MaxInt
 	}
@@ -89,10 +90,8 @@ func (s *Slot) countValues() (count int64) {
 			continue
 		}
 		set := s.search.valuesOf(s, kind, s.facts)
-		if _, listed := set.enumerated(); kind == schema.String && !listed {
-			if _, finite := set.language().Longest(); !finite {
-				return maxSize
-			}
+		if set.isVast() {
+			return maxSize
 		}
 		values, complete := set.list(maxCounted)
 		if !complete {
@@ -101,4 +100,22 @@ func (s *Slot) countValues() (count int64) {
 		count += int64(len(values))
 	}
 	return count
+}
+
+// isVast spares listing a set that is most unlikely to be small.
+func (v valueSet) isVast() bool {
+	if _, listed := v.enumerated(); listed {
+		return false
+	}
+	switch v.kind {
+	case schema.String:
+		_, finite := v.language().Longest()
+		_, most := v.sizes()
+		return !finite && most > 1
+	case schema.Integer:
+		set := v.numbers()
+		return set.low.value == nil || set.high.value == nil ||
+			new(big.Rat).Sub(set.high.value, set.low.value).Cmp(new(big.Rat).Mul(set.step, big.NewRat(maxCounted, 1))) > 0
+	}
+	return false
 }

@@ -26,6 +26,8 @@ type Derivation struct {
 	// Lemma, if set, returns a formula that holds whenever the result is true. It is
 	// asserted only if a search without it fails, since it multiplies the cases.
 	Lemma func() Formula
+	// Encode, if set, turns a string into an input for which that is the result. It serves only for guesses.
+	Encode func(result string) string
 	// Total, if set, relates the result to the items of a list.
 	Total *Total
 

@@ -128,6 +128,7 @@ func (g *group) guess(slot *Slot) *guesses {
 	own := &guesses{}
 	own.plain, _ = search.candidates(slot, plainCandidates)
 	own.pending = []func() []any{
+		func() []any { return g.preimages(slot, "") },
 		func() []any { return texts.withStretched(slices.Concat(hints.Constants, hints.Examples)) },
 		func() (near []any) {
 			for _, constant := range hints.Constants {
@@ -146,10 +147,33 @@ func (g *group) guess(slot *Slot) *guesses {
 			return spliced(distinctTexts(own.plain[:1]), distinctTexts(texts.formatExamples()), words)
 		})
 		for _, shape := range shapes(words, hints) {
-			own.pending = append(own.pending, func() []any { return texts.shapedLike(shape) })
+			own.pending = append(own.pending, func() []any { return append(texts.shapedLike(shape), g.preimages(slot, shape)...) })
 		}
 	}
 	return own
+}
+
+// preimages returns strings that would suit the derived strings of a variable, in the
+// hope that the derivation leaves them as they are, or that its Encode inverts it. They also match shape.
+func (g *group) preimages(variable *Slot, shape string) (values []any) {
+	search := g.model.search
+	least, _ := search.valuesOf(variable, schema.String, variable.facts).sizes()
+	for _, check := range g.checks {
+		if check.kinds != schema.String || !slices.Contains(g.reads[check], variable) || least > maxStretch {
+			continue
+		}
+		results := search.valuesOf(check, schema.String, check.facts)
+		if least > 0 {
+			results.literals = append(results.literals, literal{tested: schema.String, test: sizeAtMost(least - 1), inverted: true})
+		}
+		for _, result := range results.shapedLike(shape) {
+			if check.derivation.Encode != nil {
+				result = check.derivation.Encode(result.(string))
+			}
+			values = append(values, result)
+		}
+	}
+	return values
 }
 
 // maxWords is how many of a rule's constants are built into other strings.
@@ -222,7 +246,7 @@ func (v valueSet) shapedLike(shape string) []any {
 	}
 	v.search.steps += stepsPerAutomaton
 	v.literals = append(slices.Clip(v.literals), literal{tested: schema.String, test: matches{expression, pattern.View{}}})
-	members, _ := v.list(2)
+	members, _ := v.list(3)
 	return members
 }
 

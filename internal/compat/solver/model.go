@@ -9,8 +9,8 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// maxCopies is the longest list worth building.
-const maxCopies = 20_000
+// maxCopies is the longest list worth building, and maxNumberCopies the longest list of numbers, which take less room.
+const maxCopies, maxNumberCopies = 20_000, 200_000
 
 // Model gives concrete values to the slots of a branch in which every decision is taken.
 // It is valid only during the call that receives it.
@@ -76,7 +76,7 @@ func (m *Model) build(slot *Slot, vary variation) any {
 			template = element
 		}
 	}
-	if least, _ := values.sizes(); least > len(elements) && least <= maxCopies && template != nil {
+	if least, _ := values.sizes(); least > len(elements) && template != nil && template.canRepeat(least) {
 		nth := m.variations(least)
 		for n := 1; n <= least-len(elements); n++ {
 			// The copies need different values only under a universal quantifier, such as uniqueness.
@@ -91,6 +91,10 @@ func (m *Model) build(slot *Slot, vary variation) any {
 		return list
 	}
 	return object
+}
+
+func (s *Slot) canRepeat(times int) bool {
+	return times <= maxCopies || times <= maxNumberCopies && s.within == schema.Array && s.kinds.Only(schema.Number) && len(s.parent.universals) == 0
 }
 
 func (m *Model) keyOf(element *Slot, vary variation) string {

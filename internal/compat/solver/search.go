@@ -8,7 +8,8 @@ import (
 
 // round is one pass over the formula. Its limits count work and not time, so that results repeat.
 type round struct {
-	steps int
+	// refusals is how many models the caller may reject.
+	steps, refusals int
 	// assignments is how many one group may try, and refinements how many one branch may get.
 	assignments, refinements int
 	lemmas                   bool
@@ -16,17 +17,13 @@ type round struct {
 
 var (
 	// The first round visits every branch briefly, so that one hard branch does not use up the budget.
-	quickRound    = round{steps: 150_000, assignments: 150, refinements: 4}
-	lemmaRound    = round{steps: 50_000, assignments: 150, refinements: 4, lemmas: true}
-	thoroughRound = round{steps: 300_000, assignments: 20_000, refinements: 16}
+	quickRound    = round{steps: 150_000, refusals: 30, assignments: 150, refinements: 4}
+	lemmaRound    = round{steps: 50_000, refusals: 5, assignments: 150, refinements: 4, lemmas: true}
+	thoroughRound = round{steps: 300_000, refusals: 10, assignments: 20_000, refinements: 16}
 )
 
-const (
-	// maxRefusals is how many models the caller may reject in one round.
-	maxRefusals = 40
-	// maxRestarts is how often a round is repeated because it named new elements.
-	maxRestarts = 3
-)
+// maxRestarts is how often a round is repeated because it named new elements.
+const maxRestarts = 3
 
 // Outcome is how a search ended.
 type Outcome int
@@ -47,8 +44,9 @@ type Search struct {
 	accept    func(*Model) bool
 	cache     *Cache
 
-	slots []*Slot
-	byKey map[string]*Slot
+	slots      []*Slot
+	byKey      map[string]*Slot
+	capacities map[*schema.Node]int
 
 	// choices are the disjunctions that the current branch has not yet decided.
 	choices []choice
@@ -83,7 +81,7 @@ type savedState struct {
 
 // NewSearch returns a search in which every slot that is present satisfies constrain.
 func NewSearch(constrain func(*Slot) Formula, cache *Cache) *Search {
-	return &Search{constrain: constrain, cache: cache, byKey: map[string]*Slot{}}
+	return &Search{constrain: constrain, cache: cache, byKey: map[string]*Slot{}, capacities: map[*schema.Node]int{}}
 }
 
 // Solve looks for values that satisfy goal, and offers them to accept until that takes one.
@@ -131,7 +129,7 @@ func (s *Search) explore(f Formula, because decisions) *conflict {
 	if failure := s.checkChanged(); failure != nil {
 		return failure
 	}
-	if s.refusals >= maxRefusals {
+	if s.refusals >= s.round.refusals {
 		return abandon(Rejected, decisions{})
 	} else if s.exhausted() {
 		return abandon(OutOfSteps, decisions{})
@@ -179,7 +177,7 @@ func (s *Search) branch(alternatives []Formula, because decisions) *conflict {
 }
 
 func (s *Search) exhausted() bool {
-	return s.steps > s.round.steps || s.refusals >= maxRefusals
+	return s.steps > s.round.steps || s.refusals >= s.round.refusals
 }
 
 // save puts a slot's state on the trail. It must precede any change to that state.

@@ -85,6 +85,48 @@ func TestRejectedModelsProveNothing(t *testing.T) {
 	}
 }
 
+func TestOnlyAValueRefutesAnInput(t *testing.T) {
+	for name, test := range map[string]struct {
+		result Evaluation
+		want   Outcome
+		doubt  Doubt
+	}{
+		"a value that does not fit": {Evaluated(false), Impossible, 0},
+		"a value that fits":         {Evaluated(true), Found, 0},
+		"an error":                  {Failed, Unknown, NotEvaluated},
+		"no result":                 {Unevaluable, Found, 0},
+	} {
+		o := newObject(t, mixedFields)
+		input := o.Field("i")
+		result := o.search.Derive(Derivation{Key: "f", Inputs: []*Slot{input}, Compute: func(*Model) Evaluation { return test.result }})
+		if outcome, _ := solve(o, And(input.Among(int64(1), int64(2)), result.Among(true))); outcome != test.want || o.search.Doubt() != test.doubt {
+			t.Errorf("%s: got outcome %v with the doubt %q", name, outcome, o.search.Doubt())
+		}
+	}
+}
+
+// Eleven pigeons do not fit in ten holes, but every proof of that by cases is long.
+func TestRunningOutOfStepsProvesNothing(t *testing.T) {
+	o := newObject(t, mixedFields)
+	var parts []Formula
+	var pigeons []*Slot
+	for range 11 {
+		pigeon := o.search.Root(o.Field("i").Node)
+		var holes []Formula
+		for hole := range int64(10) {
+			alone := pigeon.Among(hole)
+			for _, other := range pigeons {
+				alone = And(alone, Not(other.Among(hole)))
+			}
+			holes = append(holes, alone)
+		}
+		parts, pigeons = append(parts, Or(holes...)), append(pigeons, pigeon)
+	}
+	if outcome, _ := solve(o, And(parts...)); outcome != Unknown || o.search.Doubt() != OutOfSteps {
+		t.Errorf("got outcome %v with the doubt %q", outcome, o.search.Doubt())
+	}
+}
+
 func TestTheLimitOnElementsProvesNothing(t *testing.T) {
 	o := newObject(t, mixedFields)
 	var goals []Formula

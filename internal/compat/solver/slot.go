@@ -31,6 +31,9 @@ type Slot struct {
 	// isPrior marks an element that was created as the Prior of another.
 	isPrior bool
 
+	// standsFor is the slot of another search whose location a root has.
+	standsFor *Slot
+
 	children   []*Slot
 	named      map[string]*Slot
 	key, prior *Slot
@@ -102,13 +105,23 @@ func (s *Slot) Search() *Search { return s.search }
 func (s *Slot) CanBe(kinds schema.Kinds) bool { return s.domain.Has(kinds) }
 
 // Parent returns the container of the slot, or nil.
-func (s *Slot) Parent() *Slot { return s.parent }
+func (s *Slot) Parent() *Slot {
+	if s.standsFor != nil {
+		return s.standsFor.Parent()
+	}
+	return s.parent
+}
 
 // IsConstant reports whether the slot is, or is part of, a Constant.
 func (s *Slot) IsConstant() bool { return s.root().Node.Undeclared && !s.root().CanBe(schema.Absent) }
 
 // Name returns the slot's key or index, unless it is anonymous.
-func (s *Slot) Name() (string, bool) { return s.name, !s.anonymous }
+func (s *Slot) Name() (string, bool) {
+	if s.standsFor != nil {
+		return s.standsFor.Name()
+	}
+	return s.name, !s.anonymous
+}
 
 // Field returns the value of a key.
 func (s *Slot) Field(name string) *Slot {

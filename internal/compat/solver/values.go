@@ -219,8 +219,7 @@ func asValues(texts []string) []any {
 
 // Cache keeps work that searches over the same schemas share. The zero Cache is ready. It is not safe for concurrent use.
 type Cache struct {
-	languages  map[string]*pattern.Language
-	capacities map[*schema.Node]int
+	languages map[string]*pattern.Language
 }
 
 func (c *Cache) language(constraints []pattern.Constraint) *pattern.Language {
