@@ -26,6 +26,7 @@ var (
 var losses = map[string]scenario{
 	"to crds/":         {old: managed, new: unrendered, want: want(left + "op/crds/w.yaml:4"), helm: deletes},
 	"to crds/, kept":   {old: op("templates/w.yaml", kept), new: op("crds/w.yaml", kept), helm: keeps},
+	"it was in both":   {old: managed.with(unrendered), new: unrendered, want: want("warning crd-left-templates op/crds/w.yaml:4")},
 	"kept too late":    {old: managed, new: op("crds/w.yaml", kept), want: want(left + "op/crds/w.yaml:4"), helm: deletes},
 	"to another chart": {old: managed, new: op().with(chartAt("crds", "templates/w.yaml", widget)), want: want(left + "op/templates/w.yaml:4"), helm: deletes},
 	"from files/ to crds/": {

@@ -31,7 +31,7 @@ func (u *upgrade) checkTemplates(outcome helm.Outcome) {
 			if strings.Contains(doc.Name, manifest.Placeholder) || doc.Name != doc.DeclaredName() || isSettled(doc.Name) || u.new.mayRender(doc.Name) {
 				continue
 			}
-			loss := rules.ReleaseLoss{CRD: doc.Name, How: rules.LeftUnrenderedTemplates, Old: m.locateCRD(doc.Name)}
+			loss := rules.ReleaseLoss{CRD: doc.Name, How: rules.LeftSomeReleases, Old: m.locateCRD(doc.Name)}
 			if at := slices.IndexFunc(u.new.members, func(other *member) bool { return other.spellsOut(doc.Name) }); at >= 0 {
 				loss.New = u.new.members[at].locateCRD(doc.Name)
 			}

@@ -89,5 +89,9 @@ func (u *upgrade) reportDeleted(crd *helm.CRD, outcome helm.Outcome) {
 			loss.New = now.locateCRD(crd.Name)
 		}
 	}
+	// Helm installs such a chart only with other values or --skip-crds, as it cannot take over what crds/ made.
+	if twice := outcome.Old.Find(crd.Name, helm.Unrendered); twice != nil && !twice.Adoptable {
+		loss.How = rules.LeftSomeReleases
+	}
 	u.add(origin, rules.LeftRelease(loss))
 }

@@ -9,7 +9,7 @@ var crdLeftTemplates = &Rule{
 	Help:    "first release a version that annotates the CRD with helm.sh/resource-policy: keep",
 	Details: "The CRD may have moved to `crds/` or to another chart, have become a hook, be switched off by the values, " +
 		"or be rendered only while `lookup` does not find it. Helm reads the annotation from the cluster, so adding it in the same change does not help.\n\n" +
-		"If the CRD is off by default or the chart does not render, a move out of `templates/` is undecided, and a warning. " +
+		"If the CRD is off by default or was under `crds/` as well, or the chart does not render, a move out of `templates/` is undecided, and a warning. " +
 		"A CRD that is reported as `crd-deleted` is not reported again. See [Helm charts](../charts.md).",
 }
 
@@ -30,16 +30,16 @@ const (
 	BecameHook
 	// OnlyOnInstall is a CRD that the old chart does not render in an upgrade either.
 	OnlyOnInstall
-	// LeftUnrenderedTemplates is a CRD that the old chart was not seen to render.
-	LeftUnrenderedTemplates
+	// LeftSomeReleases is a CRD that the old chart renders only for some, as far as is known.
+	LeftSomeReleases
 )
 
 var lossMessages = map[LossKind]string{
-	NoLongerRendered:        "helm upgrade deletes the CRD, because the chart no longer renders it",
-	MovedToCRDsFolder:       "helm upgrade deletes the CRD, because it moved to crds/, which is no part of a release",
-	BecameHook:              "helm upgrade deletes the CRD, because it became a hook, which is no part of a release",
-	OnlyOnInstall:           "helm upgrade deletes the CRD, because the chart renders it only for an installation",
-	LeftUnrenderedTemplates: "the CRD left the chart's templates, so helm upgrade deletes it from each release that rendered it",
+	NoLongerRendered:  "helm upgrade deletes the CRD, because the chart no longer renders it",
+	MovedToCRDsFolder: "helm upgrade deletes the CRD, because it moved to crds/, which is no part of a release",
+	BecameHook:        "helm upgrade deletes the CRD, because it became a hook, which is no part of a release",
+	OnlyOnInstall:     "helm upgrade deletes the CRD, because the chart renders it only for an installation",
+	LeftSomeReleases:  "the CRD left the chart's templates, so helm upgrade deletes it from each release that rendered it",
 }
 
 // LeftRelease returns the finding for a loss.
@@ -49,7 +49,7 @@ func LeftRelease(loss ReleaseLoss) finding.Finding {
 	switch loss.How {
 	case OnlyOnInstall:
 		found.Preexisting, found.Help = true, "render the CRD in upgrades too, or annotate it with helm.sh/resource-policy: keep"
-	case LeftUnrenderedTemplates:
+	case LeftSomeReleases:
 		found.Proof = finding.Undecided
 	}
 	return found
