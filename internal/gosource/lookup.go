@@ -2,7 +2,7 @@ package gosource
 
 import (
 	"context"
-	"go/types"
+	"go/doc"
 	"path"
 	"strings"
 )
@@ -23,7 +23,7 @@ func (f foreignType) isTypeMeta() bool {
 func (t *tree) lookUp(ctx context.Context, from *step, named *goType) (*declaration, *foreignType, error) {
 	if named.qualifier == "" {
 		d, err := t.declarationIn(ctx, from.folder, named.name)
-		if d != nil || err != nil || types.Universe.Lookup(named.name) != nil {
+		if d != nil || err != nil || doc.IsPredeclared(named.name) {
 			return d, nil, err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"path"
 	"reflect"
 	"slices"
@@ -89,7 +88,7 @@ func (r *fileReader) readBlock(block *ast.GenDecl, previous token.Pos) {
 			d.markers = append(d.markers, implied(declared, "", d.at))
 		case *ast.ValueSpec:
 			if typeName, ok := spec.Type.(*ast.Ident); ok && block.Tok == token.CONST && len(spec.Values) == 1 {
-				r.constants[typeName.Name] = append(r.constants[typeName.Name], implied(constant, types.ExprString(spec.Values[0]), r.at(spec.Pos())))
+				r.constants[typeName.Name] = append(r.constants[typeName.Name], implied(constant, r.spelling(spec.Values[0]), r.at(spec.Pos())))
 			}
 		}
 		previous = spec.End()
@@ -156,9 +155,9 @@ func (r *fileReader) readType(owner string, expr ast.Expr) *goType {
 	case *ast.Ident:
 		return &goType{form: namedForm, name: expr.Name, file: r.goFile}
 	case *ast.SelectorExpr:
-		return &goType{form: namedForm, qualifier: types.ExprString(expr.X), name: expr.Sel.Name, file: r.goFile}
+		return &goType{form: namedForm, qualifier: r.spelling(expr.X), name: expr.Sel.Name, file: r.goFile}
 	case *ast.ArrayType:
-		if types.ExprString(expr) == "[]byte" {
+		if r.spelling(expr) == "[]byte" {
 			return &goType{form: namedForm, name: "byte", file: r.goFile}
 		}
 		return &goType{form: listForm, element: r.readType(owner, expr.Elt)}
@@ -177,7 +176,7 @@ func (r *fileReader) readFields(owner string, list *ast.FieldList) (fields []*de
 		jsonName, options := jsonTag(field)
 		isInline := slices.Contains(options, "inline") || jsonName == "" && len(field.Names) == 0
 		if isInline || jsonName != "" && jsonName != "-" {
-			d := r.declare(owner+"."+fieldName(field), field, field.Type, previous)
+			d := r.declare(owner+"."+r.fieldName(field), field, field.Type, previous)
 			if d.isInline = isInline; !isInline {
 				d.jsonName = jsonName
 				d.markers = append(d.markers, implied(tagged, jsonName, d.at))
@@ -204,10 +203,15 @@ func jsonTag(field *ast.Field) (name string, options []string) {
 }
 
 // fieldName returns a field's name in Go, which for an embedded one is its type's.
-func fieldName(field *ast.Field) string {
+func (r *fileReader) fieldName(field *ast.Field) string {
 	if len(field.Names) > 0 {
 		return field.Names[0].Name
 	}
-	spelt := types.ExprString(field.Type)
+	spelt := r.spelling(field.Type)
 	return spelt[strings.LastIndexAny(spelt, ".*")+1:]
+}
+
+// spelling returns an expression as the file has it. go/types could print it too, but would add half a megabyte to the program.
+func (r *fileReader) spelling(expr ast.Expr) string {
+	return r.content[r.positions.Position(expr.Pos()).Offset:r.positions.Position(expr.End()).Offset]
 }
