@@ -18,28 +18,43 @@ import (
 // maxArchiveDepth is far above real use, and stops an archive that contains itself.
 const maxArchiveDepth = 10
 
+// IsArchive reports whether a file will be read as a packaged chart.
+func IsArchive(name string, data []byte) bool {
+	var c chart
+	return isArchiveName(name) && isChart(c.filesOf(&member{path: name, data: data}))
+}
+
+func isChart(files []*archive.BufferedFile) bool {
+	return slices.ContainsFunc(files, func(f *archive.BufferedFile) bool { return f.Name == metadataFile })
+}
+
 // unpack adds the files of an archive, which is the chart itself or one of its subcharts.
 func (c *chart) unpack(packed *member) {
-	// Helm's limit counts only contents, so it would let an archive hold empty files without end.
-	if plain, err := gzip.NewReader(bytes.NewReader(packed.data)); err == nil {
-		size, _ := io.CopyN(io.Discard, plain, maxSize)
-		if c.size+size >= maxSize || strings.Count(packed.path, ".tgz/") >= maxArchiveDepth {
-			c.isOversized = true
-			return
-		}
-	}
-	files, err := archive.LoadArchiveFiles(bytes.NewReader(packed.data))
-	if err != nil {
-		c.lack("%s is no chart archive: %v", path.Base(packed.path), err)
-		return
-	}
-	if !slices.ContainsFunc(files, func(f *archive.BufferedFile) bool { return f.Name == metadataFile }) && packed.name == "" {
+	files := c.filesOf(packed)
+	if packed.name == "" && !isChart(files) {
 		return
 	}
 	folder := c.folderFor(packed.name)
 	for _, f := range files {
 		c.add(&member{name: path.Join(folder, f.Name), path: path.Join(packed.path, f.Name), file: packed.file.Member(f.Name, f.Data), data: f.Data})
 	}
+}
+
+// filesOf returns what an archive holds, or records why it cannot.
+func (c *chart) filesOf(packed *member) []*archive.BufferedFile {
+	// Helm's limit counts only contents, so it would let an archive hold empty files without end.
+	if plain, err := gzip.NewReader(bytes.NewReader(packed.data)); err == nil {
+		size, _ := io.CopyN(io.Discard, plain, maxSize)
+		if c.size+size >= maxSize || strings.Count(packed.path, ".tgz/") >= maxArchiveDepth {
+			c.isOversized = true
+			return nil
+		}
+	}
+	files, err := archive.LoadArchiveFiles(bytes.NewReader(packed.data))
+	if err != nil {
+		c.lack("%s is no chart archive: %v", path.Base(packed.path), err)
+	}
+	return files
 }
 
 // folderFor names an unpacked archive without its version, so that its files have the same names on both sides.
@@ -58,7 +73,7 @@ func (c *chart) folderFor(archiveName string) string {
 // isPackageOfFolder reports whether a chart is an archive with the very CRDs and values of a chart folder in its tree.
 // Their changes are checked in the folder, when they are made, and not again when they are packaged.
 func (c *chart) isPackageOfFolder() bool {
-	if c == nil || c.archive == nil || c.archive.Named || !slices.ContainsFunc(c.members, (*member).mayHoldCRD) {
+	if c == nil || c.archive == nil || c.isNamed() || !slices.ContainsFunc(c.members, (*member).mayHoldCRD) {
 		return false
 	}
 	return slices.ContainsFunc(chartsIn(c.side), func(folder *chart) bool {

@@ -187,4 +187,9 @@ func runScenarios(t *testing.T, scenarios map[string]scenario) {
 	}
 }
 
+// bomb is an archive that unpacks to more than a chart may hold.
+func bomb() string {
+	return files{"big/Chart.yaml": "", "big/zeros": strings.Repeat("\x00", 100<<20)}.packed()
+}
+
 func want(findings ...string) []string { return findings }

@@ -44,6 +44,11 @@ func newChart(side *source.Snapshot, root string, archive *source.File) *chart {
 	return c
 }
 
+// isNamed reports whether the chart is an archive that the user named.
+func (c *chart) isNamed() bool {
+	return c.archive != nil && c.archive.Named
+}
+
 func (c *chart) list(ctx context.Context) error {
 	if c.archive != nil {
 		c.listing[""] = c.archive

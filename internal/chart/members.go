@@ -62,10 +62,14 @@ func (c *chart) read(ctx context.Context) error {
 			break
 		}
 		data, err := f.Read(ctx)
-		if c.isOversized = errors.Is(err, source.ErrTooLarge); err == nil {
-			c.add(&member{name: name, path: path.Join(c.root, name), file: f, data: bytes.TrimPrefix(data, []byte("\uFEFF"))})
-		} else if !c.isOversized {
+		switch {
+		case errors.Is(err, source.ErrTooLarge):
+			c.isOversized = true
+		case err != nil:
 			return err
+		default:
+			// Helm's own loaders drop a byte order mark.
+			c.add(&member{name: name, path: path.Join(c.root, name), file: f, data: bytes.TrimPrefix(data, []byte("\uFEFF"))})
 		}
 	}
 	slices.SortFunc(c.members, func(a, b *member) int { return strings.Compare(a.name, b.name) })

@@ -85,7 +85,9 @@ func mostAlike(gone *chart, upgrades []*upgrade) (best *upgrade) {
 			continue
 		}
 		score := 0
-		if path.Base(u.new.root) == path.Base(gone.root) {
+		// `diff` of an archive and a chart's folder has one on each side.
+		isNamedPair := gone.isNamed() && u.new.root == "." || u.new.isNamed() && gone.root == "."
+		if isNamedPair || path.Base(u.new.root) == path.Base(gone.root) {
 			score = len(gone.listing)
 		}
 		for name, old := range gone.listing {

@@ -252,7 +252,10 @@ func TestActionsInCRDs(t *testing.T) { runScenarios(t, actionsInCRDs) }
 func TestSizes(t *testing.T)         { runScenarios(t, sizes) }
 
 func TestPastALimitTheFilesAreStillRead(t *testing.T) {
-	runScenarios(t, map[string]scenario{"output": {
+	runScenarios(t, map[string]scenario{"files": {
+		old: managed, new: op("templates/w.yaml", narrow, "charts/big-1.0.0.tgz", bomb()),
+		want: want("error chart-unchecked op/Chart.yaml:1", "error enum-narrowed op/templates/w.yaml:22"),
+	}, "output": {
 		old: managed, new: op("templates/w.yaml", narrow, "templates/long.yaml", `{{ repeat 70000000 "#" }}`),
 		want: want("error chart-unchecked op/Chart.yaml:1", "error enum-narrowed op/templates/w.yaml:22"),
 	}})

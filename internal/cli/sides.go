@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crdgate/crdgate/internal/chart"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/source"
@@ -126,11 +127,12 @@ func requireManifest(ctx context.Context, tree source.Tree, typed string) error 
 	if err != nil {
 		return err
 	}
-	data, err := files.Below(".")[0].Read(ctx)
+	file := files.Below(".")[0]
+	data, err := file.Read(ctx)
 	if errors.Is(err, source.ErrTooLarge) {
 		return nil // The check reports that.
 	}
-	if err != nil || manifest.LooksLikeManifest(data) {
+	if err != nil || manifest.LooksLikeManifest(data) || chart.IsArchive(file.Path, data) {
 		return err
 	}
 	return fmt.Errorf("the old side %s is empty or holds no Kubernetes object: did the command that made it fail?\n"+

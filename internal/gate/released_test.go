@@ -16,6 +16,12 @@ func TestReleased(t *testing.T) {
 			crds: 1, want: []string{severity + " field-removed a.yaml"},
 		}
 	}
+	inHelper := func(crd string) files {
+		return files{
+			"Chart.yaml":       "apiVersion: v2\nname: a\nversion: 1.0.0\n",
+			"templates/_a.tpl": "{{ define \"a\" }}\n" + crd + "{{ end }}", "templates/a.yaml": `{{ include "a" . }}`,
+		}
+	}
 	deletion := func(released files, severity string) scenario {
 		return scenario{old: files{"a.yaml": widget}, released: released, crds: 1, want: []string{severity + " crd-deleted a.yaml"}}
 	}
@@ -35,6 +41,9 @@ func TestReleased(t *testing.T) {
 		"the release has a template there":     removal(files{"a.yaml": widget + "          {{- include \"more\" . | nindent 10 }}\n"}, "error"),
 		"a CRD that shipped is deleted":        deletion(files{"a.yaml": narrow}, "error"),
 		"an unreleased CRD is deleted":         deletion(files{}, "notice"),
+		"a CRD in a chart's helper is not seen in the release": {
+			old: inHelper(wide), new: inHelper(widget), released: inHelper(wide), crds: 1, want: []string{"error field-removed templates/_a.tpl"},
+		},
 		"one of two fields shipped": {
 			old: files{"a.yaml": wide}, new: files{"a.yaml": narrow}, released: files{"a.yaml": widget},
 			crds: 1, want: []string{"error field-removed a.yaml", "notice field-removed a.yaml"},
