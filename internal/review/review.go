@@ -75,12 +75,10 @@ func makePlan(ctx context.Context, client *github.Client, run *Run) (*plan, erro
 	if len(topics) == 0 || room <= 0 {
 		return writes, nil
 	}
-	files, err := client.ChangedFiles(ctx, run.Number, filesOf(topics))
-	if err != nil {
-		writes.diffFailure = err
-		return writes, nil
+	var files []github.ChangedFile
+	if files, writes.diffFailure = client.ChangedFiles(ctx, run.Number, filesOf(topics)); writes.diffFailure == nil {
+		writes.planNew(run.scope(), topics, newDiff(files), room)
 	}
-	writes.planNew(run.scope(), topics, newDiff(files), room)
 	return writes, nil
 }
 
