@@ -11,7 +11,7 @@ inputs:
   paths:
     description: Files, folders or globs to check, one a line or separated by commas. By default, the whole repository.
   config:
-    description: The configuration's path in the repository. By default, `.crdgate.yaml` if there is one.
+    description: The configuration's path in the repository. By default, `.crdgate.yaml` or `.crdgate.yml` if there is one.
   fail-on:
     description: The mildest finding that fails the step, `error` or `warning`, or else `never`. By default, what the configuration says, or `error`.
   kubernetes-version:

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -11,11 +12,8 @@ import (
 // adding is a change that only adds files.
 func adding(base, added files, want ...string) scenario {
 	s := scenario{old: base, new: files{}, crds: len(added), want: want}
-	for _, tree := range []files{base, added} {
-		for name, content := range tree {
-			s.new[name] = content
-		}
-	}
+	maps.Copy(s.new, base)
+	maps.Copy(s.new, added)
 	return s
 }
 

@@ -70,8 +70,9 @@ func (f *File) addSpecPatch(name string, altered []*entry, line int, source *sou
 
 // findOtherPatches adds those that are no document of the CRD kind: a JSON patch, and those in a kustomization's text.
 func (f *File) findOtherPatches(text string) {
-	isKustomization := f.Mentions && strings.Contains(text, "patches")
-	if len(f.Documents) > 0 || !isKustomization && !(strings.Contains(text, "/spec/") && crdPointer.MatchString(text)) {
+	isKustomization := len(f.Documents) == 0 && f.Mentions && strings.Contains(text, "patches")
+	mayBeJSONPatch := len(f.Documents) == 0 && strings.Contains(text, "/spec/") && crdPointer.MatchString(text)
+	if !isKustomization && !mayBeJSONPatch {
 		return
 	}
 	roots, _ := readSection(text)

@@ -86,9 +86,9 @@ func TestXRDsAreReadLikeCRDs(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
 		"a template":     {"{{- if .Values.on }}\n" + strings.Replace(gadgetXRD, "tier: {type: string}", "tier: {{ .Values.tier }}", 1) + "{{- end }}\n", "2 0 0 1"},
 		"broken YAML":    {gadgetXRD + "  : [\n", "0 0 1 0"},
-		"a patch":        {gadgetXRD[:strings.Index(gadgetXRD, "  names")], "0 1 0 0"},
+		"a patch":        {strings.Split(gadgetXRD, "  names")[0], "0 1 0 0"},
 		"another group":  {strings.Replace(gadgetXRD, "crossplane.io", "example.com", 1), "0 0 0 0"},
-		"odd versions":   {gadgetXRD[:strings.Index(gadgetXRD, "  - name")] + "  - 7\n  - schema: []\n", "2 0 0 0"},
+		"odd versions":   {strings.Split(gadgetXRD, "  - name")[0] + "  - 7\n  - schema: []\n", "2 0 0 0"},
 		"a named target": {"kind: Kustomization\npatches:\n- target: {kind: CompositeResourceDefinition}\n", "0 0 0 0"},
 	} {
 		file, templated := Parse("xrd.yaml", []byte(test.text)), 0
