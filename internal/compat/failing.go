@@ -1,13 +1,14 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
@@ -32,7 +33,8 @@ func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences
 	cache := &solver.Cache{}
 	for _, version := range after.Versions() {
 		own := newSide(server, after, version, true)
-		if !version.Served || !own.isComplete() || !hasRules(version.Schema) || slices.ContainsFunc(earlier, own.hasSchemaOf) {
+		hasAllRules := func(other *side) bool { return !gainsRule(other.version.Schema, version.Schema) }
+		if !version.Served || !own.isComplete() || !gainsRule(nil, version.Schema) || slices.ContainsFunc(earlier, hasAllRules) {
 			continue
 		}
 		schemadiff.Walk(pairOf(own, own), func(p *pair, descend func()) {
@@ -47,8 +49,25 @@ func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences
 	return differences
 }
 
-func hasRules(props *apiextensions.JSONSchemaProps) bool {
-	return props != nil && validation.SchemaHas(props, func(node *apiextensions.JSONSchemaProps) bool { return len(node.XValidations) > 0 })
+// gainsRule is a quick test, on the text alone, of whether a schema has a rule that another, which may be nil, lacks there.
+func gainsRule(before, after *apiextensions.JSONSchemaProps) bool {
+	if after == nil {
+		return false
+	}
+	before = cmp.Or(before, schema.Nothing.Keywords)
+	for _, rule := range after.XValidations {
+		if !slices.ContainsFunc(before.XValidations, func(old validationRule) bool { return old.Rule == rule.Rule }) {
+			return true
+		}
+	}
+	for name, now := range after.Properties {
+		if was := before.Properties[name]; gainsRule(&was, &now) {
+			return true
+		}
+	}
+	return after.Items != nil && gainsRule(ptr.Deref(before.Items, apiextensions.JSONSchemaPropsOrArray{}).Schema, after.Items.Schema) ||
+		after.AdditionalProperties != nil &&
+			gainsRule(ptr.Deref(before.AdditionalProperties, apiextensions.JSONSchemaPropsOrBool{}).Schema, after.AdditionalProperties.Schema)
 }
 
 // rulesNewTo returns the rules of a pair's new node that none of some versions has there.

@@ -21,6 +21,8 @@ type obligation struct {
 	requests requests
 	// inputs are the paths that hurts looks at, if that is not the target's.
 	inputs [][]string
+	// ruleIndex is that of the CEL rule in question, if there is one.
+	ruleIndex int
 
 	harm
 	// field is the one to report, if that is not the target.

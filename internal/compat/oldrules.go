@@ -22,6 +22,8 @@ type oldRules struct {
 	met       []*oldRule
 	byAddress map[*validationRule]*oldRule
 	useAll    bool
+	// near is the index of the changed rule, which its old form most likely has too.
+	near int
 }
 
 type oldRule struct {
@@ -45,12 +47,25 @@ func (r *oldRules) meet(base []string, slot *solver.Slot, rule *validationRule) 
 	}
 	met := &oldRule{validationRule: rule, path: slices.Concat(base, pathOfSlot(slot))}
 	met.inputs = inputsOf(*rule, met.path)
-	met.isUsed = shareInput(met.inputs, r.inputs)
+	met.isUsed = shareInput(met.inputs, r.inputs) && r.isNear(slot.Node.Keywords.XValidations, rule)
 	if r.byAddress == nil {
 		r.byAddress = map[*validationRule]*oldRule{}
 	}
 	r.met, r.byAddress[rule] = append(r.met, met), met
 	return met
+}
+
+// maxRulesAtOnce is how many rules of one node a search starts with.
+const maxRulesAtOnce = 16
+
+func (r *oldRules) isNear(rules []validationRule, rule *validationRule) bool {
+	first := max(0, min(r.near-maxRulesAtOnce/2, len(rules)-maxRulesAtOnce))
+	for i := first; i < min(first+maxRulesAtOnce, len(rules)); i++ {
+		if &rules[i] == rule {
+			return true
+		}
+	}
+	return false
 }
 
 func pathOfSlot(slot *solver.Slot) []string {

@@ -41,7 +41,7 @@ func (c *comparison) newProof(o obligation) *proof {
 	if o.inputs == nil {
 		o.inputs = [][]string{pathBelow(nil, o.target)}
 	}
-	return &proof{comparison: c, obligation: o, rules: oldRules{inputs: o.inputs}}
+	return &proof{comparison: c, obligation: o, rules: oldRules{inputs: o.inputs, near: o.ruleIndex}}
 }
 
 // isHurt is the obligation's formula for a whole object.
