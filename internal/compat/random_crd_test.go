@@ -15,22 +15,23 @@ var (
 	smallParts  = []string{"spec", "status"}
 )
 
-func (d dice) smallField() object {
+// smallField has a default one time in so many.
+func (d dice) smallField(odds int) object {
 	field := object{"type": "integer", "minimum": int64(0), "maximum": int64(2)}
-	if d.IntN(5) == 0 {
+	if d.IntN(odds) == 0 {
 		field["default"] = int64(d.IntN(3))
 	}
 	return field
 }
 
-// smallCRD returns one or two versions. The first is stored, and the second starts as a copy of it.
+// smallCRD returns one or two versions. The first is stored, and the two differ by a few edits.
 func (d dice) smallCRD() object {
 	parts := object{}
 	for _, part := range smallParts {
 		fields := object{}
 		for i, name := range smallFields[part] {
 			if i == 0 || d.IntN(3) == 0 {
-				fields[name] = d.smallField()
+				fields[name] = d.smallField(5)
 			}
 		}
 		parts[part] = object{"type": "object", "properties": fields}
@@ -43,13 +44,13 @@ func (d dice) smallCRD() object {
 		d.editVersion(version)
 	}
 	versions := []any{version}
-	if d.IntN(2) == 0 {
+	if d.IntN(3) > 0 {
 		second := runtime.DeepCopyJSON(version)
 		second["name"], second["storage"] = "v2", false
-		for range d.IntN(3) {
-			d.editVersion(second)
-		}
 		versions = append(versions, second)
+		for range 1 + d.IntN(4) {
+			d.editVersion(pick(d, version, second))
+		}
 	}
 	return crdtest.WithSpec(object{"versions": versions})
 }
@@ -74,16 +75,16 @@ func (d dice) editVersion(version object) {
 	part := root["properties"].(object)[partName].(object)
 	fields, name := part["properties"].(object), pick(d, smallFields[partName]...)
 	field, isDeclared := fields[name].(object)
-	switch roll := d.IntN(16); {
+	switch roll := d.IntN(20); {
 	case !isDeclared:
-		fields[name] = d.smallField()
+		fields[name] = d.smallField(2)
 	case roll == 0:
 		delete(fields, name)
 	case roll < 3:
 		field["default"] = int64(d.IntN(3))
 	case roll == 3:
 		delete(field, "default")
-	case roll == 4:
+	case roll == 4, roll > 17:
 		part["required"] = []any{name}
 	case roll == 5:
 		field["maximum"] = int64(d.IntN(3))
@@ -95,6 +96,8 @@ func (d dice) editVersion(version object) {
 		addRule(field, d.fieldRule())
 	case roll < 14:
 		addRule(part, d.objectRule([]string{name}, []string{pick(d, smallFields[partName]...)}))
+	case roll < 16:
+		addRule(part, object{"rule": "self == oldSelf"})
 	default:
 		addRule(root, d.objectRule([]string{"spec", pick(d, "a", "b")}, []string{"status", "c"}))
 	}
