@@ -99,12 +99,12 @@ func (c *Cluster) kubectl(args ...string) string {
 	if c.Context != "" {
 		args = append(args, "--context="+c.Context)
 	}
-	command := "kubectl"
+	words := []string{"kubectl"}
 	for _, arg := range args {
 		if !plainWord.MatchString(arg) {
 			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
-		command += " " + arg
+		words = append(words, arg)
 	}
-	return command
+	return strings.Join(words, " ")
 }
