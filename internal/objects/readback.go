@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"k8s.io/utils/ptr"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -50,19 +50,22 @@ func (in *inspection) compareFields(parent manifest.Path, was, now map[string]an
 		case wasThere && wasSent:
 			detail := "the server drops " + spell(in.Object, path)
 			in.judge(finding.Pruned, path, detail, detail)
-		case wasThere && in.keepsField(path):
+		case wasThere && in.hasField(in.newSchema, path):
 			// The default of a field that is gone is no loss to an object that never set it.
 			in.changed(path, "is absent, where it read back as "+describe(before), "is absent, where it had a default")
-		case isThere && schemaAt(in.oldSchema, path) != nil && (!wasSent || after != nil):
+		case isThere && in.hasField(in.oldSchema, path) && (!wasSent || after != nil):
 			in.changed(path, "reads back as "+describe(after)+", where it was absent", "gets a default, where it was absent")
 		}
 	}
 }
 
-// keepsField reports whether the new side declares a field, or keeps it among unknown ones.
-func (in *inspection) keepsField(path manifest.Path) bool {
-	parent := schemaAt(in.newSchema, path[:len(path)-1])
-	return schemaAt(in.newSchema, path) != nil || parent != nil && ptr.Deref(parent.XPreserveUnknownFields, false)
+// hasField reports whether a side's schema declares a field. A field also counts if a break is about its
+// default, since a side can have it among unknown fields or through the storage version.
+func (in *inspection) hasField(side *apiextensions.JSONSchemaProps, path manifest.Path) bool {
+	at := fieldAt(in.oldSchema, in.newSchema, path)
+	return schemaAt(side, path) != nil || slices.ContainsFunc(in.breaks, func(b *finding.Finding) bool {
+		return b.Keyword == "default" && at.depthOf(b.Path) == len(at)
+	})
 }
 
 func (in *inspection) changed(path manifest.Path, detail, redacted string) {
