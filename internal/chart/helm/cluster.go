@@ -78,7 +78,7 @@ func (c cluster) capabilities() *common.Capabilities {
 
 // isServed reports whether a type of the scheme is a resource that a release of Kubernetes has.
 func isServed(goType reflect.Type, minor int) bool {
-	resource, isResource := reflect.New(goType).Interface().(metav1.Object)
+	resource, isResource := reflect.TypeAssert[metav1.Object](reflect.New(goType))
 	if lifecycle, ok := resource.(interface{ APILifecycleIntroduced() (int, int) }); ok {
 		if _, introduced := lifecycle.APILifecycleIntroduced(); introduced > minor {
 			return false
