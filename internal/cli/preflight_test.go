@@ -74,6 +74,25 @@ func TestPreflightCountsOnlyUsedBreaksByDefault(t *testing.T) {
 	}
 }
 
+func TestPreflightSaysWhatItDidNotCheck(t *testing.T) {
+	chart := filepath.Join(t.TempDir(), "Chart.yaml")
+	if err := os.WriteFile(chart, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, stdout, _ := runPreflight(t, widgetCluster(1), fixture.Widget); !strings.Contains(stdout, "The same as in the cluster") || strings.Contains(stdout, "helm") {
+		t.Errorf("for an unchanged CRD:\n%s", stdout)
+	}
+	empty := &clustertest.Fake{Fault: func(r *http.Request) *metav1.Status {
+		if r.Method != http.MethodGet {
+			return nil
+		}
+		return &metav1.Status{Code: http.StatusNotFound, Reason: metav1.StatusReasonNotFound}
+	}}
+	if _, stdout, _ := runPreflight(t, empty, fixture.Widget, chart); !strings.Contains(stdout, "Not installed") || !strings.Contains(stdout, "helm upgrade deletes") {
+		t.Errorf("for a new CRD beside a chart:\n%s", stdout)
+	}
+}
+
 func TestPreflightRestartsAnExpiredListAndCountsEachObjectOnce(t *testing.T) {
 	cluster, expired := widgetCluster(1200), false
 	cluster.Fault = func(r *http.Request) *metav1.Status {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/crdgate/crdgate/internal/pairing"
 	"github.com/crdgate/crdgate/internal/parallel"
 	"github.com/crdgate/crdgate/internal/rules"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 // PreflightOptions say what to check against a live cluster, which takes the place of the old side.
@@ -51,6 +53,8 @@ type preflight struct {
 	survey objects.Survey
 	// judgedLocally holds the names of the CRDs without a dry run, by the reason.
 	judgedLocally map[string][]string
+	// absent and unchanged count the CRDs whose objects need no check.
+	absent, unchanged int
 }
 
 func (p *preflight) do(ctx context.Context) (*finding.Result, error) {
@@ -70,8 +74,22 @@ func (p *preflight) do(ctx context.Context) (*finding.Result, error) {
 		slices.Sort(names)
 		p.note("Judged locally and not by the server, because %s: %s. The cluster's admission rules and release may refuse more.", reason, strings.Join(names, ", "))
 	}
+	p.noteWhatIsNotChecked()
 	slices.SortFunc(p.result.Migrations, func(a, b finding.Migration) int { return strings.Compare(a.CRD, b.CRD) })
 	return p.conclude(), nil
+}
+
+func (p *preflight) noteWhatIsNotChecked() {
+	if p.absent > 0 {
+		p.note("Not installed in the cluster, so without objects to check: %d of the CRDs.", p.absent)
+	}
+	if p.unchanged > 0 {
+		p.note("The same as in the cluster, so their objects are not listed: %d of the CRDs.", p.unchanged)
+	}
+	if slices.ContainsFunc(p.diff.New.Below("."), func(f *source.File) bool { return path.Base(f.Path) == "Chart.yaml" || path.Ext(f.Path) == ".tgz" }) {
+		p.note("helm upgrade deletes a CRD that the release no longer renders, with all its objects. " +
+			"preflight does not check that: run crdgate diff on the old and the new chart.")
+	}
 }
 
 func (p *preflight) checkCRD(ctx context.Context, c *comparison, documents pairing.Documents) error {
@@ -91,7 +109,14 @@ func (p *preflight) checkCRD(ctx context.Context, c *comparison, documents pairi
 	}
 
 	change := p.newChange(documents, c)
-	if change == nil || change.Old == nil || reflect.DeepEqual(change.Old.Spec, change.New.Spec) {
+	switch {
+	case change == nil:
+		return nil
+	case change.Old == nil:
+		p.record(func() { p.absent++ })
+		return nil
+	case reflect.DeepEqual(change.Old.Spec, change.New.Spec):
+		p.record(func() { p.unchanged++ })
 		return nil
 	}
 	// The cluster's CRD shows its webhook, so the configuration need not vouch for one.

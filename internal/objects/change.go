@@ -23,8 +23,8 @@ type Change struct {
 	// Breaks are the breaking findings of the two sides.
 	Breaks []*finding.Finding
 
-	// checks holds a func() *versionCheck for each pair of version names.
-	checks sync.Map
+	// checks holds a func() *versionCheck for each checkKey, and oldEndpoints an endpoint for each version.
+	checks, oldEndpoints sync.Map
 }
 
 // latest returns the new side, or the old one of a deleted CRD.
@@ -67,10 +67,19 @@ func servedVersions(side *crd.CRD) (names []string) {
 
 // check returns the check of objects that the old side takes in one version and the new side in another, which is mostly the same.
 func (c *Change) check(oldVersion, newVersion string) *versionCheck {
-	key := [2]string{oldVersion, newVersion}
+	return c.checkFor(checkKey{oldVersion: oldVersion, newVersion: newVersion})
+}
+
+type checkKey struct {
+	oldVersion, newVersion string
+	// withSharedRules is for an edited object, which may newly fail a CEL rule that both sides have.
+	withSharedRules bool
+}
+
+func (c *Change) checkFor(key checkKey) *versionCheck {
 	once, ok := c.checks.Load(key)
 	if !ok {
-		once, _ = c.checks.LoadOrStore(key, sync.OnceValue(func() *versionCheck { return newVersionCheck(c, oldVersion, newVersion) }))
+		once, _ = c.checks.LoadOrStore(key, sync.OnceValue(func() *versionCheck { return newVersionCheck(c, key) }))
 	}
 	return once.(func() *versionCheck)()
 }
@@ -79,12 +88,19 @@ func (c *Change) converts(side *crd.CRD) bool {
 	return c.Webhook || side.MayHaveWebhook()
 }
 
-func (c *Change) endpoints(oldVersion, newVersion string) (before, after *apiserver.Endpoint) {
+// oldEndpoint has all of the old side's rules.
+func (c *Change) oldEndpoint(version string) *apiserver.Endpoint {
+	endpoint, _ := c.oldEndpoints.LoadOrStore(version, apiserver.BulkEndpoint(c.Old.Internal, version, c.converts(c.Old)))
+	return endpoint.(*apiserver.Endpoint)
+}
+
+func (c *Change) endpoints(key checkKey) (before, after *apiserver.Endpoint) {
+	oldVersion, newVersion := key.oldVersion, key.newVersion
 	if !serves(c.Old, oldVersion) {
 		return nil, apiserver.BulkEndpoint(c.New.Internal, newVersion, c.converts(c.New))
 	}
 	old, next := c.Old.Internal, c.New.Internal
-	if oldVersion == newVersion {
+	if oldVersion == newVersion && !key.withSharedRules {
 		old, next = apiserver.WithoutSharedRules(old, next, newVersion)
 	}
 	return apiserver.BulkEndpoint(old, oldVersion, c.converts(c.Old)), apiserver.BulkEndpoint(next, newVersion, c.converts(c.New))

@@ -19,6 +19,7 @@ type fileCheck struct {
 	file
 	Survey
 	isPatch bool
+	earlier earlierTexts
 	// targetKinds are those that kustomizations aim the file at, as a patch.
 	targetKinds []string
 	// whole names the file's objects that are no patches.
@@ -40,6 +41,11 @@ func (x *Index) Check(ctx context.Context, changes []*Change, find FindCRDs) (*S
 	checks := make([]*fileCheck, len(x.files))
 	for i, f := range x.files {
 		checks[i] = &fileCheck{file: f, isPatch: x.isPatch(f), targetKinds: x.patches[f.Name()]}
+	}
+	if len(changes) > 0 {
+		if err := prefetch(ctx, x.replaced); err != nil {
+			return nil, err
+		}
 	}
 	words := wordsOf(changes)
 	err := parallel.Each(ctx, checks, func(ctx context.Context, fc *fileCheck) error {
@@ -99,6 +105,12 @@ func (fc *fileCheck) run(ctx context.Context, changes []*Change, words []string)
 	if err != nil {
 		return err
 	}
+	if len(changes) > 0 {
+		if fc.earlier, err = fc.readEarlier(ctx); err != nil {
+			return err
+		}
+		defer func() { fc.earlier = nil }()
+	}
 	resources, err := manifest.Resources(data, words...)
 	for _, kind := range slices.Compact(slices.Sorted(slices.Values(fc.targetKinds))) {
 		resources = append(resources, manifest.JSONPatch(data, kind)...)
@@ -109,7 +121,7 @@ func (fc *fileCheck) run(ctx context.Context, changes []*Change, words []string)
 			continue
 		}
 		for _, c := range changesOf(r, changes) {
-			fc.addDoubt(c, fc.subjectOf(r), Doubt{Reason: "is edited here by a JSON patch", Breaks: c.breaksTouchedBy(r.Edits)})
+			fc.addDoubt(c, fc.subjectOf(r), Doubt{Reason: "is edited here by a JSON patch", Breaks: c.breaksTouchedBy(r)})
 		}
 	}
 	return err
@@ -143,7 +155,7 @@ func (fc *fileCheck) checkResource(r *manifest.Resource, changes []*Change) {
 	isPartial, isWhole, mayBeUnserved := false, r.Problem == nil, true
 	first := len(fc.Findings)
 	for _, c := range changes {
-		outcome := c.checkManifest(r, fc.isPatch || r.InlinePatch)
+		outcome := c.checkManifest(r, fc.isPatch || r.InlinePatch, fc.earlier[unversioned(r)])
 		isPartial, isWhole, mayBeUnserved = isPartial || outcome.Partial, isWhole && !outcome.IsPatch, mayBeUnserved && outcome.NeverServed
 		fc.record(c, r, about, outcome, first)
 	}

@@ -17,6 +17,8 @@ type inspection struct {
 	stored bool
 	// baseline is another version of the old side, if that does not serve the object's own.
 	baseline *apiserver.Endpoint
+	// faultsBefore are the fields at which the old side objected to the object before the change, or nil if that is not known.
+	faultsBefore map[string]bool
 
 	Outcome
 }
@@ -41,7 +43,7 @@ func (in *inspection) run() {
 	switch {
 	case in.before == nil:
 	case !now.Accepted():
-		was = in.create(in.before)
+		was = in.withoutEditsFaults(in.create(in.before))
 	case in.stored:
 		was.Object = in.Object
 	default:

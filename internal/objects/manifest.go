@@ -45,8 +45,8 @@ func servesType(side *crd.CRD, t schema.GroupVersionKind) bool {
 	return defines(side, t.Group, t.Kind) && serves(side, t.Version)
 }
 
-// checkManifest puts an object from a file before both sides, as a create.
-func (c *Change) checkManifest(r *manifest.Resource, isPatch bool) (outcome Outcome) {
+// checkManifest puts an object from a file before both sides, as a create. earlier is the object before the change edited its file.
+func (c *Change) checkManifest(r *manifest.Resource, isPatch bool, earlier []*manifest.Resource) (outcome Outcome) {
 	t := typeOf(r)
 	switch {
 	case t.Version == "" || t.Kind == "":
@@ -54,7 +54,7 @@ func (c *Change) checkManifest(r *manifest.Resource, isPatch bool) (outcome Outc
 	case servesType(c.New, t) && r.Problem != nil:
 		outcome.doubt(nil, "cannot be read", c.check(t.Version, t.Version).breaks)
 	case servesType(c.New, t):
-		return c.checkContent(t, r.Content(), isPatch)
+		return c.checkContent(t, r.Content(), isPatch, c.faultsBefore(earlier))
 	case defines(c.New, t.Group, t.Kind) && hidesVersions(c.New):
 		outcome.doubt(apiVersionPath, "is in a version that a template may produce", c.Breaks)
 	case servesType(c.Old, t) || c.Old == nil:
@@ -69,18 +69,19 @@ func (c *Change) checkManifest(r *manifest.Resource, isPatch bool) (outcome Outc
 	return outcome
 }
 
-func (c *Change) checkContent(t schema.GroupVersionKind, content manifest.Content, isPatch bool) Outcome {
+func (c *Change) checkContent(t schema.GroupVersionKind, content manifest.Content, isPatch bool, faultsBefore map[string]bool) Outcome {
 	oldVersion := t.Version
 	if !servesType(c.Old, t) {
 		oldVersion = ""
 	}
-	in := inspection{versionCheck: c.check(oldVersion, t.Version), Content: content}
+	key := checkKey{oldVersion, t.Version, faultsBefore != nil}
+	in := inspection{versionCheck: c.checkFor(key), Content: content, faultsBefore: faultsBefore}
 	in.IsPatch = dropDirectives(content.Object) || isPatch
 	in.giveName()
 	if in.before == nil && !in.IsPatch && defines(c.Old, t.Group, t.Kind) {
 		// Only the old side can tell a patch from an object that misses a newly required field.
 		if served := servedVersions(c.Old); len(served) > 0 {
-			in.baseline = c.check(served[0], t.Version).before
+			in.baseline = c.oldEndpoint(served[0])
 		}
 	}
 	in.run()

@@ -60,7 +60,7 @@ func (p patch) applyToBases(ctx context.Context, checks []*fileCheck, parsed map
 			dropDirectives(part.Object)
 			mergePatch(whole.Object, part.Object)
 			whole.Placeholders, whole.Open = append(whole.Placeholders, part.Placeholders...), append(whole.Open, part.Open...)
-			results = append(results, p.change.checkContent(typeOf(base), whole, false))
+			results = append(results, p.change.checkContent(typeOf(base), whole, false, nil))
 		}
 	}
 	return results, nil

@@ -55,6 +55,8 @@ type file struct {
 	side *source.Snapshot
 	// isChanged says that the old tree is known, and had another content here, or none.
 	isChanged bool
+	// old is that other content.
+	old *source.File
 }
 
 // Selection is the files that the setting objects matches.
@@ -119,17 +121,18 @@ func (s *Selection) matchIn(ctx context.Context, c Candidate) (found []file, err
 		return nil, err
 	}
 	s.Skipped = append(s.Skipped, skipped...)
-	changed := map[*source.File]bool{}
+	changed, earlier := map[*source.File]bool{}, map[*source.File]*source.File{}
 	if c.Root.Old != nil {
 		for _, change := range diff.Changes(covers) {
 			changed[change.New] = true
 			if change.Old != nil && change.Old.Kind == source.Regular && isAskedFor(c.Glob, change.Path) {
+				earlier[change.New] = change.Old
 				s.replaced = append(s.replaced, file{File: change.Old, side: diff.Old})
 			}
 		}
 	}
 	for _, f := range files {
-		found = append(found, file{File: f, side: diff.New, isChanged: changed[f]})
+		found = append(found, file{File: f, side: diff.New, isChanged: changed[f], old: earlier[f]})
 	}
 	return found, nil
 }

@@ -28,22 +28,6 @@ func (in *inspection) doubtUnknownParts() {
 	}
 }
 
-// breaksTouchedBy returns the breaks, in any version, that a value which is set at a path may run into.
-func (c *Change) breaksTouchedBy(path manifest.Path) (touched []*finding.Finding) {
-	if c.New == nil {
-		return nil
-	}
-	for _, version := range servedVersions(c.New) {
-		v := c.check(version, version)
-		at := fieldAt(v.oldSchema, v.newSchema, path)
-		touched = append(touched, breaksWhere(v.breaks, func(b *finding.Finding) bool {
-			prunesAbove := at.depthOf(b.Path) >= 0 && b.Witness != nil && b.Witness.Effect == finding.Pruned
-			return prunesAbove || v.dependsOnValue(b, path, at)
-		})...)
-	}
-	return touched
-}
-
 // dependsOnValue reports whether a break's verdict on an object may turn on the value at a path.
 func (v *versionCheck) dependsOnValue(b *finding.Finding, path manifest.Path, at field) bool {
 	return judgesValue(b, at) || at.stepTowards(b.Path) != "" || v.readsFromAbove(b, path, at)

@@ -27,9 +27,10 @@ type versionCheck struct {
 	gaps []string
 }
 
-func newVersionCheck(c *Change, oldVersion, newVersion string) *versionCheck {
+func newVersionCheck(c *Change, key checkKey) *versionCheck {
+	oldVersion, newVersion := key.oldVersion, key.newVersion
 	v := &versionCheck{version: newVersion, messages: map[string]bool{}}
-	v.before, v.after = c.endpoints(oldVersion, newVersion)
+	v.before, v.after = c.endpoints(key)
 	if v.newSchema = v.survey(c.New, newVersion); v.before != nil {
 		v.oldSchema = v.survey(c.Old, oldVersion)
 	}

@@ -154,6 +154,6 @@ func (d *Diff) explainLeftOut(selection *Selection, changes []Change) {
 		selection.Skipped = append(selection.Skipped, finding.Skipped{File: d.New.Name(c.Path), Reason: reason})
 	}
 	if excluded > 0 {
-		selection.Notes = append(selection.Notes, fmt.Sprintf("The configuration's include and exclude leave out %d of the YAML and JSON files.", excluded))
+		selection.Notes = append(selection.Notes, fmt.Sprintf("In the search for CRDs, the configuration's include and exclude leave out %d of the YAML and JSON files.", excluded))
 	}
 }

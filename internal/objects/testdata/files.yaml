@@ -215,7 +215,7 @@
       - target: {kind: Widget}
         patch: |
           - {op: replace, path: /spec/size, value: 9}
-          - {op: add, path: /spec/tier, value: hot}
+          - {op: add, path: /spec/host, value: fine}
   want: [manifest-unchecked kustomization.yaml:4 by bound-tightened .spec.size, kept bound-tightened .spec.size, unused pattern-narrowed .spec.host]
 
 - name: an object that is written for a renamed field is whole
@@ -296,7 +296,7 @@
         - patch: |
             {apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {size: 9}}
     kustomization.yaml: 'patches: [{path: prod/host.yaml, target: {kind: Widget}}]'
-    prod/host.yaml: '[{op: replace, path: /spec/host, value: a}]'
+    prod/host.yaml: '[{op: replace, path: /spec/host, value: A}]'
   want:
   - object-refused flux.yaml:7 by bound-tightened .spec.size
   - manifest-unchecked prod/host.yaml:1 by pattern-narrowed .spec.host
@@ -315,3 +315,14 @@
   files: {db.yaml: *beta}
   want: *none
   count: {checked: 1, in_part: 1}
+
+- name: an edit to values that both sides refuse is news, unlike a fault that was there
+  before: {type: object, properties: {tier: {type: string, enum: [hot, warm, cold]}, size: &positive {type: integer, x-kubernetes-validations: [{rule: self > 0}]}}}
+  after: {type: object, properties: {tier: {type: string, enum: [hot, warm]}, size: *positive}}
+  was: {db.yaml: '{apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {tier: cold, size: 1, typo: 1}}'}
+  spec: "tier: wram\nsize: 0\ntypo: 1\nsiez: 1"
+  want:
+  - object-refused db.yaml:5 by enum-narrowed .spec.tier
+  - object-refused db.yaml:6
+  - object-pruned db.yaml:8
+  - kept enum-narrowed .spec.tier
