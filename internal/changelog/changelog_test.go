@@ -45,7 +45,7 @@ func TestFields(t *testing.T) {
 		{"type: integer, maximum: 5", "type: integer, maximum: 9", ".a maximum changed: allows up to 9 instead of 5"},
 		{"type: integer, maximum: 9", "type: integer, maximum: 5", "!.a maximum changed: allows up to 5 instead of 9"},
 		{"type: string, maxLength: 3", "type: string, minLength: 0", ".a maxLength removed: no longer has the maxLength 3"},
-		{"type: string, enum: [b, c]", "type: string, enum: [c, b], maxLength: 1", ".a maxLength added: now allows a length of up to 1"},
+		{"type: string, enum: [b, c]", "type: string, enum: [c, b], maxLength: 1", ".a maxLength added: now allows only a length of up to 1"},
 		{"type: string, enum: [b, c]", "type: string, enum: [c, d]", `!.a enum changed: no longer allows "b"; also allows "d"`},
 		{"type: string", "type: string, default: b", `!.a default added: now defaults to "b"`},
 		{"type: string", "type: string, nullable: true", ".a nullable added: now keeps a null"},
@@ -53,6 +53,10 @@ func TestFields(t *testing.T) {
 		{"type: string", `type: string, description: "The name.\nDeprecated: use b. Soon."`, ".a description added: is deprecated: use b"},
 		{"type: string", "type: string, description: Replaces the deprecated b."},
 		{"type: array, items: {type: string}", "type: array, items: {type: string}, x-kubernetes-list-type: atomic"},
+		{
+			"type: array, items: {type: string}", "type: array, items: {type: string}, x-kubernetes-list-type: set",
+			"!.a x-kubernetes-list-type added: has the list type set instead of atomic",
+		},
 		{"type: string", "type: array, items: {type: string}", `!.a type changed: is of type "array" instead of "string"`},
 		{"type: object, properties: {b: {type: string}}", "", "!.a removed: is removed"},
 		{"", "type: object, required: [b], properties: {b: {type: string}}", ".a added: is new (object)"},
@@ -79,7 +83,7 @@ func TestFields(t *testing.T) {
 
 func TestVersionsAndNames(t *testing.T) {
 	widget := fixture.Widget
-	second := fixture.Edit(widget[strings.Index(widget, "  - name: v1"):], "v1", "v2", "storage: true", "storage: false")
+	second := fixture.Edit(strings.TrimPrefix(widget, fixture.UpTo("  - name: v1")), "v1", "v2", "storage: true", "storage: false")
 	withShort := fixture.Edit(widget, "    plural:", "    shortNames: [wg]\n    plural:")
 	expect(t, widget, widget+second, "added: the version is new")
 	expect(t, widget+second, widget, "!removed: the version is removed")

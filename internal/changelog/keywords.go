@@ -20,7 +20,7 @@ var phrases = map[string]string{
 	"maxItems": "allows a list of up to %s", "minItems": "needs a list of at least %s",
 	"maxProperties": "allows a key count of up to %s", "minProperties": "needs a key count of at least %s",
 	"type": "is of type %s", "format": "has the format %s", "pattern": "must match %s", "default": "defaults to %s",
-	"x-kubernetes-list-type": "has the list type %s", "x-kubernetes-map-type": "has the map type %s", "x-kubernetes-list-map-keys": "has items keyed by %s",
+	"x-kubernetes-map-type": "has the map type %s", "x-kubernetes-list-map-keys": "has items keyed by %s",
 }
 
 // switches say what a keyword means that is only on or off.
@@ -31,7 +31,7 @@ var switches = map[string]string{
 }
 
 // implied are the values that mean the same as no keyword.
-var implied = map[string]string{"x-kubernetes-list-type": `"atomic"`, "x-kubernetes-map-type": `"granular"`, "minLength": "0", "minItems": "0", "minProperties": "0"}
+var implied = map[string]string{"x-kubernetes-map-type": `"granular"`, "minLength": "0", "minItems": "0", "minProperties": "0"}
 
 func describeKeyword(change schemadiff.Change) string {
 	before, after := change.At.Old, change.At.New
@@ -40,6 +40,15 @@ func describeKeyword(change schemadiff.Change) string {
 		return ""
 	case "description":
 		return describeDeprecation(before.Keywords.Description, after.Keywords.Description)
+	case "x-kubernetes-list-type":
+		if before.ListType() != after.ListType() {
+			return fmt.Sprintf("has the list type %s instead of %s", after.ListStrategy(), before.ListStrategy())
+		}
+		return ""
+	case "x-kubernetes-list-map-keys":
+		if before.ListType() != after.ListType() || before.ListStrategy() == after.ListStrategy() {
+			return ""
+		}
 	case "enum":
 		return describeEnum(spellAll(before.Enum()), spellAll(after.Enum()))
 	case "x-kubernetes-validations":
@@ -64,7 +73,7 @@ func describeKeyword(change schemadiff.Change) string {
 		if rest, ok := strings.CutPrefix(phrase, "is "); ok {
 			return "is now " + fmt.Sprintf(rest, is)
 		}
-		return "now " + fmt.Sprintf(phrase, is)
+		return "now " + fmt.Sprintf(strings.Replace(phrase, "allows ", "allows only ", 1), is)
 	}
 	return fmt.Sprintf("no longer has the %s %s", change.Keyword, was)
 }

@@ -9,7 +9,8 @@ func diffCommand() *cobra.Command {
 		Use:   "diff OLD NEW",
 		Short: "Compare two files, folders or git revisions",
 		Long: `Compare the CRDs of two sides. Each is a file, a folder, or a git revision with an
-optional path. Revisions are compared exactly, with no merge base. Every accept entry counts.`,
+optional path. Revisions are compared exactly, with no merge base.
+Every accept entry counts, but those that the old revision has too.`,
 		Example: `  crdgate diff old.yaml new.yaml
   crdgate diff --format json v1.4.0:config/crd config/crd
   crdgate diff <(kubectl get crd widgets.example.com -o yaml) widgets.yaml`,

@@ -40,7 +40,9 @@ func (s *sideFlags) close() {
 // side is a file, a pipe or a folder, on disk or in a revision.
 type side struct {
 	// name is how a report calls it, and location where it is or would be on disk.
-	name, location            string
+	name, location string
+	// commit is empty for a side on disk.
+	commit                    string
 	isFolder, isWholeRevision bool
 	tree                      func(pathOfFile string) source.Tree
 }
@@ -83,8 +85,16 @@ func (s *sideFlags) open(ctx context.Context, config *configFlag, oldName, newNa
 			s.folders = append(s.folders, given.location)
 		}
 	}
-	options.Policy, err = config.standalone(ctx, s.folders...)
-	return options, err
+	if options.Policy, err = config.standalone(ctx, s.folders...); err != nil || before.commit == "" {
+		return options, err
+	}
+	return options, options.Policy.Spend(func(name string) ([]byte, error) {
+		inTree, outside := s.repository.TreePath(name)
+		if outside != nil {
+			return nil, nil //nolint:nilerr // No revision has a configuration from outside the repository.
+		}
+		return s.repository.ReadFile(ctx, before.commit, inTree)
+	})
 }
 
 // find takes a name for a path if there is one, and else for a revision of the current folder's repository.
@@ -112,7 +122,7 @@ func (s *sideFlags) find(ctx context.Context, name string) (side, error) {
 		return side{}, fmt.Errorf("%w, and %w", statErr, err)
 	}
 	location := filepath.Join(s.repository.Root, filepath.FromSlash(in.Path))
-	return side{name: in.Path, location: location, isFolder: !in.IsFile, isWholeRevision: in.Path == ".", tree: in.Tree}, nil
+	return side{name: in.Path, location: location, commit: in.Commit, isFolder: !in.IsFile, isWholeRevision: in.Path == ".", tree: in.Tree}, nil
 }
 
 func isNullDevice(name string) bool {

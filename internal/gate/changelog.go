@@ -34,7 +34,8 @@ func (r *run) listChanges(context.Context) error {
 			hasOwnPast[c.Latest().Name] = hasOwnPast[c.Latest().Name] || !c.Elsewhere
 		}
 	}
-	var lists [][]finding.APIChange
+	// A break that belongs to no comparison is one of a chart, which can lose a CRD that did not change.
+	lists := [][]finding.APIChange{changelog.WithBreaks(nil, r.result.Findings, r.Policy.ReasonToAccept)}
 	for _, c := range r.comparisons {
 		isSecondary := c.Latest().IsFixture() && hasRealCRD || c.Elsewhere && hasOwnPast[c.Latest().Name]
 		if !isSecondary {

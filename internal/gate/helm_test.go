@@ -100,7 +100,7 @@ func TestWebhookPatches(t *testing.T) {
 		}
 		return s
 	}
-	const pruned = "warning storage-prunes-new-version a.yaml"
+	const pruned, chartFile = "warning storage-prunes-new-version a.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n"
 	runScenarios(t, map[string]scenario{
 		"none":                   newVersion(nil, "", pruned),
 		"an unchanged patch":     newVersion(files{"patches/p.yaml": patch}, ""),
@@ -112,7 +112,11 @@ func TestWebhookPatches(t *testing.T) {
 		"inside a kustomization": newVersion(files{"kustomization.yaml": fmt.Sprintf("patches:\n- patch: %q\n", patch)}, ""),
 		"as a JSON patch":        newVersion(files{"kustomization.yaml": jsonPatch}, ""),
 		"as one of another CRD":  newVersion(files{"kustomization.yaml": edit(jsonPatch, "widgets.example", "widgets.other")}, "", pruned),
-		"a patch that goes":      {old: files{"p.yaml": patch}, new: files{}, skipped: []string{"p.yaml: a patch that named a conversion webhook"}},
+		"outside the copy's chart": {
+			old: files{"c/Chart.yaml": chartFile, "c/crds/a.yaml": widget, "p.yaml": patch}, crds: 1, want: []string{"warning storage-prunes-new-version c/crds/a.yaml"},
+			new: files{"c/Chart.yaml": chartFile, "c/crds/a.yaml": widget + secondVersion, "p.yaml": patch},
+		},
+		"a patch that goes": {old: files{"p.yaml": patch}, new: files{}, skipped: []string{"p.yaml: a patch that named a conversion webhook"}},
 	})
 	notes := newVersion(files{"b.yaml": patch, "c.yaml": patch}, "").run(t).Notes
 	if len(notes) != 1 || !strings.Contains(notes[0], "conversion webhook of b.yaml") {

@@ -40,7 +40,7 @@ func copiesIn(f *source.File, parsed *manifest.File) []*Copy {
 	if len(copies) == 0 {
 		return nil
 	}
-	isFixture, series := isFixturePath(f.Path), seriesOf(f.Path)
+	isFixture, series := source.IsFixturePath(f.Path), seriesOf(f.Path)
 	for i, doc := range parsed.Documents {
 		value, _ := doc.Value(manifest.Path{"spec", "names", "kind"})
 		kind, _ := value.(string)

@@ -158,7 +158,7 @@ func (m matched) hidden(before source.Memory) (faults []string) {
 	for name := range before {
 		for _, doc := range parsed(before, name).Documents {
 			inBase[doc.Name] = inBase[doc.Name] || isRead(name)
-			realInBase[doc.Name] = realInBase[doc.Name] || isRead(name) && !isFixturePath(name)
+			realInBase[doc.Name] = realInBase[doc.Name] || isRead(name) && !source.IsFixturePath(name)
 		}
 	}
 	for _, p := range m.pairs {

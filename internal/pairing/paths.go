@@ -8,14 +8,6 @@ import (
 	"strings"
 )
 
-// fixtureFolder matches a folder of tests, docs or examples, such as test, e2e-tests or api_docs.
-var fixtureFolder = regexp.MustCompile(`(?i)(^|[-_./])(tests?|testing|testdata|e2e|fixtures?|docs?|documentation|examples?|samples?|demos?)_*/`)
-
-// isFixturePath reports whether a file is where a CRD is usually only a copy for a test or a reader.
-func isFixturePath(name string) bool {
-	return fixtureFolder.MatchString(name)
-}
-
 // versionInPath matches a release's number in a path, such as v2, 1.4 or v1.4.0-rc.1. An API version such as v1beta1 is none.
 var versionInPath = regexp.MustCompile(`(?:\b|_)(v\d+(?:\.\d+)*|\d+(?:\.\d+)+)(?:-((?:alpha|beta|rc)\.?\d*))?(?:\b|_)`)
 

@@ -14,7 +14,7 @@ func TestFixturePaths(t *testing.T) {
 		"test/a.yaml": true, "pkg/e2e-tests/crds/a.yaml": true, "Docs/a.yaml": true, "config/samples/a.yaml": true, "__fixtures__/a.yaml": true,
 		"test.yaml": false, "latest/a.yaml": false, "example-operator/crds/a.yaml": false, "crds/example.com/a.yaml": false, "docker/a.yaml": false,
 	} {
-		if got := isFixturePath(name); got != want {
+		if got := source.IsFixturePath(name); got != want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -23,23 +23,28 @@ func FromChange(start, base, head Source) (*Policy, error) {
 		return nil, err
 	}
 
-	var fresh, spent []entry
-	for _, candidate := range proposed.entries {
+	policy := established
+	if base.Data == nil || baseErr != nil {
+		policy = proposed
+	}
+	policy.entries, policy.spent = partition(proposed.entries, known)
+	policy.file = head.Name
+	if note := changeNote(base, head, baseErr == nil); note != "" {
+		policy.notes = append(policy.notes, note)
+	}
+	return policy, nil
+}
+
+// partition tells the entries that are new from those that are known already.
+func partition(entries, known []entry) (fresh, spent []entry) {
+	for _, candidate := range entries {
 		if slices.ContainsFunc(known, candidate.equals) {
 			spent = append(spent, candidate)
 		} else {
 			fresh = append(fresh, candidate)
 		}
 	}
-	policy := established
-	if base.Data == nil || baseErr != nil {
-		policy = proposed
-	}
-	policy.entries, policy.spent, policy.file = fresh, spent, head.Name
-	if note := changeNote(base, head, baseErr == nil); note != "" {
-		policy.notes = append(policy.notes, note)
-	}
-	return policy, nil
+	return fresh, spent
 }
 
 // changeNote tells reviewers that a change touches the configuration, and which side is in force.

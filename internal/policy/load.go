@@ -70,6 +70,19 @@ func LoadChange(named string, start, base, head ReadFile, exists Exists) (*Polic
 	return policy, err
 }
 
+// Spend takes out of force the accept entries that an earlier revision's configuration has too. They were for earlier breaks.
+func (p *Policy) Spend(earlier ReadFile) error {
+	named := p.file
+	if named == DefaultFile || named == otherDefaultFile {
+		named = ""
+	}
+	source, err := find(named, earlier)
+	// Even an invalid file yields its entries.
+	old, _ := parse(source)
+	p.entries, p.spent = partition(p.entries, old.entries)
+	return err
+}
+
 func find(named string, read ReadFile) (source Source, err error) {
 	source.Name = cmp.Or(named, DefaultFile)
 	if source.Data, err = read(source.Name); err != nil || named != "" {

@@ -102,6 +102,7 @@ func TestTheManualsStarterConfiguration(t *testing.T) {
 		"a bump that is invalid":  {limit(".a", lowered, bumped, invalid), finding.Error},
 		"the project's own type":  {limit(".a", lowered, func(f *finding.Finding) { f.Source = from("api/v1/types.go", "") }), finding.Error},
 		"an alpha version":        {limit(".a", lowered, func(f *finding.Finding) { f.Version = "v1alpha1" }), finding.Warning},
+		"a refused update of one": {limit(".a", lowered, func(f *finding.Finding) { f.Rule, f.Version = "crd-update-refused", "v1alpha1" }), finding.Error},
 		"a beta version":          {limit(".a", lowered, func(f *finding.Finding) { f.Version = "v1beta1" }), finding.Error},
 		"an experimental channel": {limit(".a", lowered, func(f *finding.Finding) { f.New.File = "config/crd/experimental/a.yaml" }), finding.Warning},
 		"an unreleased field":     {limit(".a", func(f *finding.Finding) { f.Unreleased = "v1.0.0" }), finding.Notice},

@@ -103,7 +103,8 @@ func (l *changeLine) otherPaths() string {
 // gapsInChanges says what the list could not take into account.
 func gapsInChanges(result *finding.Result) (gaps []string) {
 	for _, g := range Fold(result.Findings) {
-		if isUnchecked(&g) {
+		// A fault without a CRD, such as a chart that does not render, has kept some from being read.
+		if isUnchecked(&g) || g.Category == finding.Invalid && g.CRD == "" {
 			gaps = append(gaps, fmt.Sprintf("%s:%d: %s", g.At().File, g.At().Line, headline(&g.Finding)))
 		}
 	}

@@ -57,7 +57,8 @@ func (t *textWriter) diagnostic(g, previous *Group) {
 		d.witness(g.Witness)
 	}
 	if entry := acceptEntry(g); entry != nil {
-		d.exhibit("accept", exhibit{"if this is deliberate, add to " + d.ConfigFile, entry})
+		d.note("accept", "if this is deliberate, add to "+d.ConfigFile)
+		d.configuration(entry)
 	}
 	d.line("")
 }

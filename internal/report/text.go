@@ -93,7 +93,7 @@ func (t *textWriter) findings(groups []Group) {
 func (t *textWriter) acceptAll(groups []Group) {
 	if block := acceptBlock(groups); block != nil {
 		t.remark("accept", "if all of these are deliberate, add to "+t.ConfigFile)
-		t.yaml(block)
+		t.configuration(block)
 		t.line("")
 	}
 }
@@ -102,6 +102,13 @@ func (t *textWriter) acceptAll(groups []Group) {
 func (t *textWriter) yaml(lines []string) {
 	for _, line := range lines {
 		t.line("       %s", line)
+	}
+}
+
+// configuration is not indented, so that it can be pasted below the other keys of the file.
+func (t *textWriter) configuration(lines []string) {
+	for _, line := range lines {
+		t.line("%s", line)
 	}
 }
 

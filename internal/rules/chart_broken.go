@@ -6,7 +6,8 @@ var chartBroken = &Rule{
 	Name: "chart-broken", Category: finding.Invalid, Severity: finding.Error,
 	Summary: "A Helm chart with CRDs rendered before the change, and no longer does.",
 	Impact:  "helm upgrade fails for every release with these values, and a break in the rendered CRDs would go unnoticed",
-	Help:    "mend the chart; if it now needs a value on purpose, accept this finding and set the value under charts in .crdgate.yaml",
+	Help: "mend the chart; if it now needs a value on purpose, set the value under charts in .crdgate.yaml, " +
+		`and add an accept entry with this rule and crd: "*"`,
 	Details: "The message is Helm's own. Helm runs everything under `templates/`, so braces that a generator copied into a description " +
 		"must be written as `{{ \"{{\" }}`.\n\n" +
 		"A chart that did not render before either, or that lacks a dependency, is listed as skipped instead. See [Helm charts](../charts.md).",

@@ -45,7 +45,7 @@ func Check(pair Pair) []finding.Finding {
 	s := newSubject(pair, before, after)
 	var faults, changes []finding.Finding
 	together(func() { faults = s.lint() }, func() { changes = s.compare() })
-	findings := append(faults, changes...)
+	findings := slices.Concat(faults, changes)
 	for i := range findings {
 		findings[i].OldSideUnreadable = beforeErr != nil || pair.OldProblem != nil
 	}

@@ -65,7 +65,7 @@ func TestMigrationMustClearTheFlag(t *testing.T) {
 
 func TestEtcdHoldsASharedSchemaOnce(t *testing.T) {
 	first := fixture.Widget + "        description: " + strings.Repeat("x", 900_000) + "\n"
-	second := fixture.Edit(first[strings.Index(first, "  - name: v1"):], "v1", "v2", "storage: true", "storage: false")
+	second := fixture.Edit(strings.TrimPrefix(first, fixture.UpTo("  - name: v1")), "v1", "v2", "storage: true", "storage: false")
 	expectBriefs(t, check(t, []byte(first), []byte(first+second)))
 	expectBriefs(t, check(t, []byte(first), []byte(first+fixture.Edit(second, "xx", "y"))), "size-limit-crossed")
 }

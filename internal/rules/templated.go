@@ -9,13 +9,12 @@ import (
 )
 
 // knowledge is what a diagnostic takes for granted. A template or a malformed value can leave it unknown.
+// The zero value is only what the file spells out at the path, which is always known.
 type knowledge int
 
 const (
-	// ownText is only what the file spells out at the path, which is always known.
-	ownText knowledge = iota
 	// literalValue is that no template produces the value at the path, or one around it.
-	literalValue
+	literalValue knowledge = iota + 1
 	// newValue is the whole value at the new path, as when something is missing from it.
 	newValue
 	// bothValues is newValue and the whole value at the old path.

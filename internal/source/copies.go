@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -16,8 +15,6 @@ const (
 	inChart
 	inTests
 )
-
-var testFolders = []string{"test", "tests", "testing", "testdata", "e2e", "fixtures", "third_party", "vendor"}
 
 // CopyRanker orders the files that hold copies of a CRD. It may not be used concurrently.
 type CopyRanker struct {
@@ -48,7 +45,7 @@ func (r *CopyRanker) Rank(ctx context.Context, file string) (rank int, _ error) 
 		}
 		isGenerated = marksGenerated(r.attributes[folder], strings.TrimPrefix(file, folder+"/"), isGenerated)
 		switch {
-		case slices.Contains(testFolders, name):
+		case IsFixturePath(file) || name == "third_party" || name == "vendor":
 			rank |= inTests
 		case name == "crd" || name == "crds":
 			rank &^= outsideCRDFolder

@@ -12,6 +12,7 @@ type Subtree struct {
 	// Path leads there from the repository's root, and is "." for the whole revision.
 	Path   string
 	IsFile bool
+	Commit string
 
 	revision Tree
 }
@@ -23,7 +24,7 @@ func (r *Repository) OpenSubtree(ctx context.Context, name string) (*Subtree, er
 	if err != nil {
 		return nil, fmt.Errorf("%q is no revision of this clone", ref)
 	}
-	s := &Subtree{Path: path.Clean(typed), revision: r.Revision(commit)}
+	s := &Subtree{Path: path.Clean(typed), Commit: commit, revision: r.Revision(commit)}
 	if first, _, _ := strings.Cut(typed, "/"); first == "." || first == ".." {
 		if s.Path, err = r.TreePath(typed); err != nil {
 			return nil, err
