@@ -14,7 +14,7 @@ import (
 // compute returns a derived slot for an expression that has no translation, or its value if it reads no slot.
 func (s scope) compute(e ast.Expr) cases { return s.computeWithLemma(e, nil) }
 
-func (s scope) computeWithLemma(e ast.Expr, lemma func() solver.Formula) cases {
+func (s scope) computeWithLemma(e ast.Expr, lemma func(*solver.Slot) solver.Formula) cases {
 	if value, ok := s.fold(e); ok {
 		return always(value)
 	}
@@ -90,11 +90,11 @@ func (s scope) preconditions(e ast.Expr) solver.Formula {
 	for _, operand := range strictOperands(e) {
 		parts = append(parts, s.preconditions(operand))
 	}
-	if name, args := callOf(e); len(args) == 1 && !e.AsCall().IsMemberFunction() && stringParsers[name].syntax != nil {
-		argument, _ := s.pathOf(args[0])
+	if parser, operand, ok := parserIn(e); ok {
+		argument, _ := s.pathOf(operand)
 		if at, _, ok := single[slotRef](argument); ok {
-			if slot, ok := stringParsers[name].input(at); ok {
-				parts = append(parts, stringParsers[name].succeeds(slot))
+			if slot, ok := parser.input(at); ok {
+				parts = append(parts, parser.succeeds(slot))
 			}
 		}
 	}

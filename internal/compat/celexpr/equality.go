@@ -143,10 +143,10 @@ func (s scope) equalToInterpreter(a, b slotRef) solver.Formula {
 	if a.slot.ID() > b.slot.ID() && signature(a.node) == signature(b.node) {
 		a, b = b, a
 	}
-	var lemma func() solver.Formula
+	var lemma func(*solver.Slot) solver.Formula
 	if a.isList() && b.isList() || a.isMap() && b.isMap() {
-		lemma = func() solver.Formula {
-			return solver.Implies(solver.And(a.slot.Is(schema.Container), b.slot.Is(schema.Container)),
+		lemma = func(result *solver.Slot) solver.Formula {
+			return solver.Implies(solver.And(result.Among(true), a.slot.Is(schema.Container), b.slot.Is(schema.Container)),
 				solver.SameElements(a.slot, b.slot, func(x, y *solver.Slot) solver.Formula { return s.sameValue(a.element(x), b.element(y)) }))
 		}
 	}

@@ -76,7 +76,7 @@ var (
 			"isQuantity(<S>)", "isSemver(<S>)", "ip(<S>).family() == 4", "cidr(<S>).ip().family() == 6", "cidr(<S>).prefixLength() <c> <I>", "format.dns1123Label().validate(<S>).hasValue()", "format.qualifiedName().validate(<S>).hasValue()",
 			"<I> <c> <I>", "<I> <c> <I>", "<I> in <N>", "<I> % 2 <e> 0", "<F> <c> <F>", "<F> <c> <I>", "<D> <c> <D>", "<T> <c> <T>",
 			"<Q>.isLessThan(<Q>)", "<Q> <e> <Q>", "<V>.isGreaterThan(<V>)", "type(<X>) == string", "<X> <c> <n>", "<X> <e> <S>",
-			"<L>.<q>(x, <B x:S>)", "<L> <e> <L>", "<L> <e> []", "sets.contains(<L>, <L>)", "sets.intersects(<L>, <L>)", "<N>.<q>(x, <B x:I>)", "<N> <e> <N>",
+			"<L>.<q>(x, <B x:S>)", "<S>.split('/').<q>(x, <B x:S>)", "isSemver(<S>, true)", "cidr('192.0.2.0/24').containsIP(<S>)", "<L> <e> <L>", "<L> <e> []", "sets.contains(<L>, <L>)", "sets.intersects(<L>, <L>)", "<N>.<q>(x, <B x:I>)", "<N> <e> <N>",
 			"<M>.<q>(x, <B x:S>)", "<M>.<q>(x, <B x:S>)", "<M>.all(x, y, <B y:S>)", "<M> <e> <M>", "<M> <e> {}", "has(<M>.a)", "<M>.all(x, <M>[x] <e> <S>)",
 			"<M>.all(x, x in <M> && <M>[x] == <M>[x])", "<K>.<q>(x, <B x:L>)", "<O>.<q>(x, has(x.v) && x.v <c> <I>)", "<O>.<q>(x, x.k <e> <S>)",
 			"<S> in <O>.map(x, x.k)", "<O> <e> <O>", "<O>.all(x, x in <O>)", "<M>.?a <e> <M>.?b", "<L>[?0].optMap(x, <B x:S>).orValue(<B>)", "<M>.?a <e> optional.of(<S>)",
@@ -88,7 +88,7 @@ var (
 		},
 		"I": {
 			"size(<S>)", "size(<L>)", "size(<M>)", "size(<L> + <L>)", "size(<S> + <S>)", "<S>.split('/').size()", "(<I> + <I>)", "(<I> - <I>)", "(2 * <I>)", "(<I> * 3 + <I>)", "(<I> * <I>)", "(<I> / 2)",
-			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "size(<L>.filter(x, <B x:S>))", "((<B> ? 1 : 0) + (<B> ? 1 : 0))",
+			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "<O>.map(x, x.?v.orValue(0)).sum()", "size(<L>.filter(x, <B x:S>))", "((<B> ? 1 : 0) + (<B> ? 1 : 0))",
 			"<Q>.compareTo(<Q>)", "<V>.compareTo(<V>)", "<S>.indexOf('a')", "{'a': 1, 'b': 2}[<S>]",
 		},
 		"D": {"duration(<S>)", "(<D> + <D>)", "(<T> - <T>)"}, "T": {"(<T> + <D>)", "(<T> - <D>)"}, "F": {"(<F> + <F>)", "double(<I>)"},

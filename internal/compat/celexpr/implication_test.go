@@ -2,6 +2,7 @@ package celexpr_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -141,10 +142,12 @@ func TestPartsOfStrings(t *testing.T) {
 		{text, "self.startsWith('example.com/')", "self.find('^([^/]+)').endsWith('.com')"},
 		{text, "self.lowerAscii() != 'host'", "self != 'Host'"},
 		{text, "self.substring(2).matches('^[a-z]+$')", "size(self) > 2"},
+		{text, "self.split(',').all(p, p in ['x', 'y'])", "self.split(',').all(p, size(p) <= 20)"},
 		// These have no translation, and need guesses that are built from their constants.
 		{text, "self.split('::').size() == 3", "self.split('::').size() in [3, 4]"},
 		{`{type: string, pattern: "^[a-z0-9]+@.+$"}`, "self.find('[a-z0-9]+') != 'al2'", "true"},
 		{text, "url(self).getHost() == 'example.org' && !self.endsWith('/')", "url(self).getHost() == 'example.org'"},
+		{fields, "self.s.startsWith(self.t + '/') && size(self.t) < 30", "self.s.startsWith(self.t + '/')"},
 		{fields, "self.s == self.t + '.' + self.t && self.a > 1", "self.s == self.t + '.' + self.t && self.a > 0"},
 	})
 }
@@ -156,6 +159,9 @@ func TestLibraries(t *testing.T) {
 		{text, "self.startsWith('https://') && url(self).getHost() != ''", "url(self).getScheme() == 'https'"},
 		{text, "isIP(self)", "size(self) <= 45"},
 		{text, "cidr(self).prefixLength() <= 29", "isCIDR(self)"},
+		{text, "cidr('10.0.0.0/8').containsIP(self) && !cidr('10.1.0.0/16').containsIP(self)", "isIP(self) && cidr('10.0.0.0/8').containsIP(self)"},
+		{text, "semver(self, true).isGreaterThan(semver('1.25.0'))", "isSemver(self, true) && semver(self, true).isGreaterThan(semver('1.20.0'))"},
+		{text, "timestamp(self).getFullYear() >= 2024", "timestamp(self).getFullYear() >= 1990"},
 		{text, "isIP(self) && size(self) <= 39", "isIP(self)"},
 		{text, "cidr(self).ip().family() == 4", "size(self) <= 18 && cidr(self).prefixLength() <= 32"},
 		{text, "isCIDR(self) && int(self.split('.')[0]) > 0", "cidr(self).ip().family() == 4"},
@@ -193,6 +199,7 @@ func TestArithmetic(t *testing.T) {
 		{weights, "self.map(b, b.w).sum() == 100", "self.all(b, b.w <= 100)"},
 		{weights, "self.map(b, b.w).sum() == 100 && self.all(b, b.w < 100)", "self.map(b, b.w).sum() == 100"},
 		{`{type: array, maxItems: 4, items: {type: integer, minimum: 0, maximum: 25}}`, "self.sum() < 100", "self.sum() <= 100"},
+		{strings.Replace(weights, "required: [w], ", "", 1), "self.map(b, has(b.w) ? b.w : 0).sum() == 100", "size(self) > 0 && self.all(b, !has(b.w) || b.w <= 100)"},
 		// A bound at the end of int64 must not wrap around.
 		{text, "size(self) < 5", "size(self) <= 9223372036854775807"},
 		{texts, "size(self) < 5", "size(self.filter(x, x == 'a')) <= 9223372036854775807"},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
@@ -65,6 +66,9 @@ var (
 		Outer: `^` + versionPart + `(\.` + versionPart + `){2}([-+][-+.0-9a-zA-Z]+)?$`,
 		Inner: `^` + smallVersion + `(\.` + smallVersion + `){2}(-[a-zA-Z][-0-9a-zA-Z]*(\.` + smallVersion + `)?)?$`,
 	})
+	looseSemverSyntax = parsedBy("semver(text, true)", solver.Syntax{
+		Name: "normalised semver", Examples: []string{"1.0.0", "v1.2", "1.0.0-rc.1"}, Inner: `^v?` + smallVersion + `(\.` + smallVersion + `){0,2}$`,
+	})
 	ipSyntax = parsedBy("ip(text)", solver.Syntax{
 		Name: "IP", Examples: []string{"192.0.2.1", "2001:db8::1", "::1"},
 		Outer: `^(` + ipv4 + `|` + anyIPv6 + `)$`, Inner: `^(` + ipv4 + `|` + someIPv6 + `)$`,
@@ -107,6 +111,38 @@ var stringParsers = map[string]stringParser{
 // syntaxTests are the functions that tell whether a parser would succeed.
 var syntaxTests = map[string]*solver.Syntax{
 	"isQuantity": quantitySyntax, "isSemver": semverSyntax, "isIP": ipSyntax, "isCIDR": cidrSyntax, "isURL": uriSyntax,
+}
+
+// parserIn returns the parser that a call runs on one of its operands.
+func parserIn(e ast.Expr) (parser stringParser, operand ast.Expr, ok bool) {
+	switch name, args := callOf(e); {
+	case len(args) == 1 && !e.AsCall().IsMemberFunction():
+		parser, ok = stringParsers[name]
+		return parser, args[0], ok
+	case name == "semver" && normalises(args):
+		return stringParser{syntax: looseSemverSyntax}, args[0], true
+	case name == "containsIP" && len(args) == 2:
+		return stringParsers["ip"], args[1], true
+	case name == "containsCIDR" && len(args) == 2:
+		return stringParsers["cidr"], args[1], true
+	}
+	return parser, nil, false
+}
+
+// syntaxTestIn returns the syntax that a call such as isIP(text) tests its first argument for, or nil.
+func syntaxTestIn(e ast.Expr) *solver.Syntax {
+	switch name, args := callOf(e); {
+	case len(args) == 1:
+		return syntaxTests[name]
+	case name == "isSemver" && normalises(args):
+		return looseSemverSyntax
+	}
+	return nil
+}
+
+// normalises recognises the arguments of semver(text, true), which also takes such versions as v1.2.
+func normalises(args []ast.Expr) bool {
+	return len(args) == 2 && args[1].Kind() == ast.LiteralKind && args[1].AsLiteral() == types.True
 }
 
 func (p stringParser) succeeds(slot *solver.Slot) solver.Formula {

@@ -44,7 +44,7 @@ func nearMembers(t *testing.T, start []string, inner string, accepts func(string
 
 // A wrong pattern would let a break pass as safe, so Kubernetes' parsers check each one.
 func TestEachSyntaxLiesBetweenItsPatterns(t *testing.T) {
-	syntaxes := []*solver.Syntax{uriSyntax, numericFormats["date-time"].syntax}
+	syntaxes := []*solver.Syntax{uriSyntax, looseSemverSyntax, numericFormats["date-time"].syntax}
 	for _, parser := range stringParsers {
 		syntaxes = append(syntaxes, parser.syntax)
 	}

@@ -104,13 +104,16 @@ func (s scope) knownTruth(e ast.Expr) (truth, bool) {
 	case operators.Has:
 		return s.presence(args)
 	case operators.All, operators.Exists, operators.ExistsOne, "existsOne":
-		return s.macro(name, args)
+		if result, ok := s.macro(name, args); ok {
+			return result, true
+		}
+		return s.macroOverPieces(e)
 	case "hasValue":
 		return s.valueOf(args[0]).test(isFilled)
 	case "matches", "startsWith", "endsWith", "contains":
 		return s.textTest(name, args)
 	}
-	if syntax := syntaxTests[name]; syntax != nil && len(args) == 1 {
+	if syntax := syntaxTestIn(e); syntax != nil {
 		value, ok := s.onString(args[0], func(slot *solver.Slot) (cases, bool) { return decided(slot.Conforms(syntax)).asCases(), true })
 		return value.asTruth(), ok
 	}

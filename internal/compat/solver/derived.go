@@ -23,16 +23,16 @@ type Derivation struct {
 	Compute func(*Model) Evaluation
 	// Approximate says that the result depends on more than Inputs and Tested.
 	Approximate bool
-	// Lemma, if set, returns a formula that holds whenever the result is true. It is
+	// Lemma, if set, returns a formula about the result that always holds. It is
 	// asserted only if a search without it fails, since it multiplies the cases.
-	Lemma func() Formula
+	Lemma func(result *Slot) Formula
 	// Encode, if set, turns a string into an input for which that is the result. It serves only for guesses.
 	Encode func(result string) string
 	// Total, if set, relates the result to the items of a list.
 	Total *Total
 
 	// The solver's own derivations set one of these, which gives them their meaning in linear arithmetic.
-	// ordered marks the sign of the difference of two inputs, and counts as true when that is zero.
+	// ordered marks the sign of the difference of two inputs. Its Lemma is for when that is zero.
 	ordered bool
 	sum     *Linear
 	sizeOf  *Slot
@@ -47,6 +47,15 @@ func (s *Search) Derive(d Derivation) *Slot {
 // DeriveInteger is Derive for a function that is known to give an int64.
 func (s *Search) DeriveInteger(d Derivation) *Slot {
 	return s.derive(d, schema.Integer)
+}
+
+// Auxiliary returns the root for a value that lemmas speak of, which is the same for one key.
+func (s *Search) Auxiliary(key string, node *schema.Node) *Slot {
+	key = "auxiliary " + key
+	if s.byKey[key] == nil {
+		s.byKey[key] = s.Root(node)
+	}
+	return s.byKey[key]
 }
 
 // Unknown returns a slot for a result of which nothing is known.
@@ -95,7 +104,7 @@ func (s *Search) pendingLemma() (lemma Formula, because decisions, ok bool) {
 		if slot.derivation == nil || slot.derivation.Lemma == nil || slot.lemmaAsserted {
 			continue
 		}
-		if value, _ := slot.fixedValue(); value != true && !slot.equates() {
+		if len(slot.facts) == 0 || slot.derivation.ordered && !slot.equates() {
 			continue
 		}
 		if !s.round.lemmas {
@@ -104,7 +113,7 @@ func (s *Search) pendingLemma() (lemma Formula, because decisions, ok bool) {
 		}
 		s.save(slot)
 		slot.lemmaAsserted = true
-		return slot.derivation.Lemma(), slot.decisions(), true
+		return slot.derivation.Lemma(slot), slot.decisions(), true
 	}
 	return nil, decisions{}, false
 }

@@ -142,7 +142,7 @@ func (g *group) solve() *conflict {
 }
 
 // enumerate goes through the assignments depth first. That may never get back to the
-// first variables, so if it is cut short, each variable is also varied on its own.
+// first variables, so if it is cut short, it is repeated in reverse, and each variable is varied on its own.
 func (g *group) enumerate() bool {
 	g.assignments = 0
 	if !g.holdAt(-1) {
@@ -153,6 +153,10 @@ func (g *group) enumerate() bool {
 	}
 	if g.assignments <= g.model.search.round.assignments || len(g.variables) < 2 {
 		return false
+	}
+	slices.Reverse(g.variables)
+	if g.assignments = 0; g.assignFrom(0) {
+		return true
 	}
 	return slices.ContainsFunc(g.variables, func(slot *Slot) bool {
 		g.assignments = 0

@@ -68,7 +68,7 @@ func ordered(a, b *Slot, sign int64) Formula {
 		Compute: totalFunction(inputs, schema.Present, func(values []any) Evaluation { return Evaluated(compare(values[0], values[1])) }),
 	}
 	if a.derivation == nil && b.derivation == nil && a.CanBe(schema.Container) {
-		d.Lemma = func() Formula {
+		d.Lemma = func(*Slot) Formula {
 			parts := []Formula{SameElements(a, b, Equal)}
 			for _, child := range slices.Concat(a.children, b.children) {
 				if child.within == schema.Array && !child.anonymous {

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"iter"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -63,8 +64,10 @@ type guesses struct {
 	plain []any
 	// complete says that plain has every value of the variable.
 	complete bool
-	made     []any
-	pending  []func() []any
+	// words are the rule's strings, which may join this variable to another.
+	words   []string
+	made    []any
+	pending []func() []any
 }
 
 // candidates yields all values of a variable if they are few, and else guesses, the likeliest first.
@@ -88,6 +91,11 @@ func (g *group) candidates(slot *Slot, earlier []*Slot) iter.Seq[any] {
 	}
 	for _, other := range earlier {
 		near = append(near, neighbours(g.model.chosen[other])...)
+		if text, ok := g.model.chosen[other].(string); ok {
+			for _, word := range own.words {
+				near = append(near, text+word+"a", "a"+word+text)
+			}
+		}
 	}
 	first := slices.Concat(search.admissible(slot, computed), []any{g.model.chosen[slot]}, own.plain, search.admissible(slot, near))
 	return func(yield func(any) bool) {
@@ -125,7 +133,7 @@ func (g *group) guess(slot *Slot) *guesses {
 		}
 	}
 	texts, words := search.valuesOf(slot, schema.String, slot.facts), distinctTexts(hints.Constants)
-	own := &guesses{}
+	own := &guesses{words: words[:min(len(words), 3)]}
 	own.plain, _ = search.candidates(slot, plainCandidates)
 	own.pending = []func() []any{
 		func() []any { return g.preimages(slot, "") },
@@ -144,7 +152,7 @@ func (g *group) guess(slot *Slot) *guesses {
 	}
 	if slot.kinds.Has(schema.String) {
 		own.pending = append(own.pending, func() []any {
-			return spliced(distinctTexts(own.plain[:1]), distinctTexts(texts.formatExamples()), words)
+			return spliced(distinctTexts(own.plain[:1]), distinctTexts(texts.formatExamples()), slices.Concat(words, numerals(hints.Constants)))
 		})
 		for _, shape := range shapes(words, hints) {
 			own.pending = append(own.pending, func() []any { return append(texts.shapedLike(shape), g.preimages(slot, shape)...) })
@@ -186,6 +194,17 @@ func distinctTexts(values []any) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// numerals returns the digits of the integers among some constants, and of their neighbours.
+func numerals(constants []any) []string {
+	var all []any
+	for _, constant := range constants {
+		if n, ok := constant.(int64); ok && n > 0 && n < math.MaxInt64 {
+			all = append(all, strconv.FormatInt(n-1, 10), strconv.FormatInt(n, 10), strconv.FormatInt(n+1, 10))
+		}
+	}
+	return distinctTexts(all)
 }
 
 var token = regexp.MustCompile(`[a-zA-Z0-9]+`)
@@ -308,16 +327,22 @@ func (v valueSet) stretched(text string) iter.Seq[string] {
 	}
 }
 
-var lastNumber = regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`)
+var digits = regexp.MustCompile(`\d{1,9}`)
 
 // neighbours returns a value with those next to it, where comparisons with it change their answer.
 func neighbours(value any) (near []any) {
 	if text, ok := value.(string); ok {
 		near = []any{text, text + "a", "a" + text + "a", strings.ToUpper(text)}
-		// Such as 30s, 1Gi or 1.2.0.
-		if parts := lastNumber.FindStringSubmatch(text); parts != nil {
-			number, _ := strconv.Atoi(parts[2])
-			near = append(near, parts[1]+strconv.Itoa(number+1)+parts[3], parts[1]+strconv.Itoa(number-1)+parts[3])
+		// Such as 30s, 1.2.0 or 10.0.0.0/8, whose start is an address.
+		for _, at := range slices.Backward(digits.FindAllStringIndex(text, 8)) {
+			number, _ := strconv.Atoi(text[at[0]:at[1]])
+			for _, step := range []int{+1, -1} {
+				changed := text[:at[0]] + strconv.Itoa(number+step) + text[at[1]:]
+				near = append(near, changed)
+				if start, _, ok := strings.Cut(changed, "/"); ok {
+					near = append(near, start)
+				}
+			}
 		}
 		return near
 	}

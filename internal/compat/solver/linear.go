@@ -193,7 +193,7 @@ func (s *Slot) Measured(scale *Scale) Linear {
 	}, domain).Number()
 }
 
-// Total says that a derivation's result is the sum of one integer for each item of a list.
+// Total says that a derivation's result is the sum of one integer for each item of a list. An absent one adds nothing.
 type Total struct {
 	List    *Slot
 	Summand func(item *Slot) *Slot

@@ -104,6 +104,8 @@ func (l *linearSystem) addTotal(result *Slot) {
 	for _, item := range total.List.elements() {
 		if summand := total.Summand(item); summand.present && summand.kinds == schema.Integer {
 			rest, least, most = rest.Minus(summand.Number()), least-1, most-1
+		} else if summand.kinds == schema.Absent {
+			least, most, because = least-1, most-1, because.and(summand.decisions())
 		}
 	}
 	// extreme is the furthest that least to most summands can go in a direction.
