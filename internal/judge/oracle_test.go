@@ -57,7 +57,11 @@ type outcome struct {
 
 func askOracle(t *testing.T, claims []claim) (outcomes []outcome) {
 	t.Helper()
-	input, err := json.Marshal(claims)
+	var requests []object
+	for _, c := range claims {
+		requests = append(requests, object{"Old": c.Old, "New": c.New, "witness": c.Witness})
+	}
+	input, err := json.Marshal(requests)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -94,3 +94,30 @@
   before: {<<: *zones, x-kubernetes-list-type: atomic}
   after: {<<: *zones, x-kubernetes-list-type: atomic, x-kubernetes-validations: [{rule: "size(self) == 0 || self[0] == oldSelf[0]"}]}
   want: []
+- name: a sixth condition is demanded
+  before: &conditions
+    type: array
+    maxItems: 16
+    x-kubernetes-list-type: map
+    x-kubernetes-list-map-keys: [type]
+    items: {type: object, required: [type], properties: {type: {type: string, maxLength: 16}}}
+    x-kubernetes-validations:
+      - &five {rule: "['A', 'B', 'C', 'D', 'E'].all(t, self.exists(c, c.type == t))"}
+  after: {<<: *conditions, x-kubernetes-validations: [*five, {rule: "self.exists(c, c.type == 'F')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: fewer conditions beside those that are demanded
+  before: *conditions
+  after: {<<: *conditions, maxItems: 10}
+  want: [bound-tightened .spec rejected]
+- name: as many conditions as are demanded
+  before: *conditions
+  after: {<<: *conditions, minItems: 5}
+  want: []
+- name: fewer objects that have to differ
+  before: &selectors
+    type: array
+    maxItems: 16
+    items: {type: object, properties: {selector: {type: object, properties: {name: {type: string, maxLength: 8}}}}}
+    x-kubernetes-validations: [{rule: "self.all(x, self.exists_one(y, x == y))"}]
+  after: {<<: *selectors, maxItems: 10}
+  want: [bound-tightened .spec rejected]

@@ -8,8 +8,12 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// MaxElements is how many anonymous elements one container gets. Longer lists repeat their last one.
+// MaxElements is how many anonymous elements one container gets, unless more
+// existential quantifiers ask for one each. Longer lists repeat one element.
 const MaxElements = 4
+
+// maxDemandedElements is how many it gets at most.
+const maxDemandedElements = 16
 
 // The estimated costs of satisfying a formula, by which the search orders alternatives.
 const (
@@ -149,7 +153,7 @@ func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula, doubt
 		}
 	}
 	for _, within := range []schema.Kinds{schema.Array, schema.Object} {
-		element, missing := s.freshElement(container, within)
+		element, missing := s.freshElement(container, within, container.elementLimit())
 		if doubt |= missing; element != nil {
 			offer(element)
 		}
@@ -157,9 +161,11 @@ func (s *Search) candidatesFor(demand quantifier) (alternatives []Formula, doubt
 	return alternatives, doubt
 }
 
+func (s *Slot) elementLimit() int { return max(MaxElements, min(s.demands, maxDemandedElements)) }
+
 // freshElement returns an anonymous element that the branch knows nothing of.
 // It returns nil if there can be none, and with a doubt if the container has had its share.
-func (s *Search) freshElement(container *Slot, within schema.Kinds) (*Slot, Doubt) {
+func (s *Search) freshElement(container *Slot, within schema.Kinds, limit int) (*Slot, Doubt) {
 	container.expanded = true
 	if !container.domain.Has(within) || within == schema.Object && container.Node.Rest == nil {
 		return nil, 0
@@ -173,7 +179,7 @@ func (s *Search) freshElement(container *Slot, within schema.Kinds) (*Slot, Doub
 			taken++
 		}
 	}
-	if taken == MaxElements {
+	if taken >= limit {
 		return nil, TooManyElements
 	}
 	return container.newElement(within), 0

@@ -22,8 +22,8 @@
 // # Bound
 //
 // The problem is NP-hard, so a search has at most three rounds, with 500,000
-// steps between them. A container gets at most [MaxElements] elements that no
-// formula names. All limits count work and not time, so the same question always
+// steps between them. A container gets [MaxElements] elements that no formula
+// names, or up to 16 if that many quantifiers ask for one each. All limits count work and not time, so the same question always
 // gets the same answer.
 //
 // # Soundness

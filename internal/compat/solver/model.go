@@ -69,12 +69,9 @@ func (m *Model) build(slot *Slot, vary variation) any {
 			object[m.keyOf(element, varyKey)] = m.build(element, varyValue)
 		}
 	}
-	var template *Slot
+	template := slot.padding()
 	for _, element := range elements {
 		add(element, nil, vary)
-		if element.anonymous {
-			template = element
-		}
 	}
 	if least, _ := values.sizes(); least > len(elements) && template != nil && template.canRepeat(least) {
 		nth := m.variations(least)

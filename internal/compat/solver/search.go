@@ -214,6 +214,10 @@ func (s *Search) assume(f Formula, because decisions) *conflict {
 		if failure := s.assume(f.container.Is(schema.Container), because); failure != nil {
 			return failure
 		}
+		if !f.container.hasAnonymous() {
+			s.save(f.container)
+			f.container.demands++
+		}
 	}
 	s.choices = append(s.choices, choice{f, because})
 	return nil

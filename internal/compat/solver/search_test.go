@@ -130,11 +130,11 @@ func TestRunningOutOfStepsProvesNothing(t *testing.T) {
 func TestTheLimitOnElementsProvesNothing(t *testing.T) {
 	o := newObject(t, mixedFields)
 	var goals []Formula
-	for n := range int64(MaxElements + 1) {
+	for n := range int64(maxDemandedElements + 1) {
 		goals = append(goals, Some(o.Field("l"), func(e *Slot) Formula { return e.Among(n) }))
 	}
 	if outcome, _ := solve(o, And(goals...)); outcome == Impossible {
-		t.Error("a list of five different items was called impossible")
+		t.Error("a list of one item more than the limit was called impossible")
 	}
 }
 

@@ -111,12 +111,49 @@ func (s *Search) fitSize(container *Slot) (alternatives []Formula, doubt Doubt, 
 		return []Formula{open[0].Is(schema.Present), open[0].Is(schema.Absent)}, 0, true
 	case len(open) > 0:
 		return []Formula{open[0].Is(schema.Absent), open[0].Is(schema.Present)}, 0, true
-	case least > MaxElements && container.hasAnonymous():
+	case container.padding() != nil:
 		return nil, 0, false
 	}
-	element, doubt := s.freshElement(container, container.kinds)
+	element, doubt := s.freshElement(container, container.kinds, container.elementLimit()+1)
 	if element == nil {
 		return nil, doubt, true
 	}
+	if least > MaxElements {
+		s.save(element)
+		element.isPadding = true
+		if len(container.universals) > 0 && container.kinds == schema.Array && container.Node.ListType() != "map" && element.Node.Kinds.Has(schema.Object) {
+			// The copies may have to differ, which takes a scalar that can.
+			return []Formula{And(element.Is(schema.Present), element.holdsFreeScalar(maxContentDepth)), element.Is(schema.Present)}, 0, true
+		}
+	}
 	return []Formula{element.Is(schema.Present)}, 0, true
+}
+
+// padding returns the element that the container repeats to reach its size, or nil.
+func (s *Slot) padding() *Slot {
+	for _, child := range s.children {
+		if child.isPadding && child.present {
+			return child
+		}
+	}
+	return nil
+}
+
+// holdsFreeScalar holds when the slot is or holds a string or number without an enum. It looks at only a few fields.
+func (s *Slot) holdsFreeScalar(depth int) Formula {
+	const fields = 6
+	var ways []Formula
+	if len(s.Node.Keywords.Enum) == 0 {
+		ways = append(ways, s.Is(schema.String|schema.Number))
+	}
+	if depth > 0 && !s.Node.Undeclared {
+		names := slices.Concat(s.Node.Keywords.Required, s.Node.FieldNames())
+		for _, name := range names[:min(len(names), fields)] {
+			ways = append(ways, s.Field(name).holdsFreeScalar(depth-1))
+		}
+		if len(names) == 0 {
+			ways = append(ways, Some(s, func(element *Slot) Formula { return element.holdsFreeScalar(depth - 1) }))
+		}
+	}
+	return Or(ways...)
 }

@@ -50,6 +50,10 @@ type slotState struct {
 	present    bool
 	presence   decisions
 	universals []universal
+	// demands counts the existential quantifiers that came before the slot had an anonymous element.
+	demands int
+	// isPadding marks the element that a long list or map repeats.
+	isPadding bool
 	// lemmaAsserted is for a derived slot.
 	lemmaAsserted bool
 }
