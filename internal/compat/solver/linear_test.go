@@ -45,7 +45,7 @@ func TestLinearArithmeticAgreesWithEnumeration(t *testing.T) {
 	}
 	outcomes := map[Outcome]int{}
 	for seed := range uint64(250) {
-		random, o := rand.New(rand.NewPCG(seed, 0)), newObject(t, mixedFields)
+		random, o := rand.New(rand.NewPCG(seed, 0)), newObject(t)
 		i, x, s := o.Field("i"), o.Field("x"), o.Field("s")
 		goal := And(i.AtLeast(number(-4), false), i.AtMost(number(4), false), x.AtLeast(number(-4), false), x.AtMost(number(4), false),
 			x.MultipleOf(big.NewRat(1, 2)), s.SizeAtMost(schema.String, 4))

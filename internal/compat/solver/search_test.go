@@ -14,10 +14,10 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// newObject returns the slot of an object with some properties, in a search that asserts only their types.
-func newObject(t *testing.T, properties string) *Slot {
+// newObject returns the slot of an object with mixedFields, in a search that asserts only their types.
+func newObject(t *testing.T) *Slot {
 	t.Helper()
-	node := schema.Root(crdtest.Props(t, "{type: object, properties: "+properties+"}"), false, apiextensions.CustomResourceSubresources{})
+	node := schema.Root(crdtest.Props(t, "{type: object, properties: "+mixedFields+"}"), false, apiextensions.CustomResourceSubresources{})
 	return NewSearch(func(*Slot) Formula { return True }, &Cache{}).Root(node)
 }
 
@@ -66,11 +66,11 @@ func TestEachTheoryFindsItsOnlyValueAndNoOther(t *testing.T) {
 		}, "map[l:[3]]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o := newObject(t, mixedFields)
+			o := newObject(t)
 			if outcome, value := solve(o, test.goal(o, 0)); outcome != Found || fmt.Sprint(value) != test.want {
 				t.Errorf("got outcome %v with %v, want %s", outcome, value, test.want)
 			}
-			o = newObject(t, mixedFields)
+			o = newObject(t)
 			if outcome, value := solve(o, test.goal(o, 1)); outcome != Impossible {
 				t.Errorf("got outcome %v with %v, want none", outcome, value)
 			}
@@ -79,7 +79,7 @@ func TestEachTheoryFindsItsOnlyValueAndNoOther(t *testing.T) {
 }
 
 func TestRejectedModelsProveNothing(t *testing.T) {
-	o := newObject(t, mixedFields)
+	o := newObject(t)
 	if outcome := o.search.Solve(o.Field("i").Among(int64(1)), func(*Model) bool { return false }); outcome != Unknown {
 		t.Errorf("got outcome %v", outcome)
 	}
@@ -96,7 +96,7 @@ func TestOnlyAValueRefutesAnInput(t *testing.T) {
 		"an error":                  {Failed, Unknown, NotEvaluated},
 		"no result":                 {Unevaluable, Found, 0},
 	} {
-		o := newObject(t, mixedFields)
+		o := newObject(t)
 		input := o.Field("i")
 		result := o.search.Derive(Derivation{Key: "f", Inputs: []*Slot{input}, Compute: func(*Model) Evaluation { return test.result }})
 		if outcome, _ := solve(o, And(input.Among(int64(1), int64(2)), result.Among(true))); outcome != test.want || o.search.Doubt() != test.doubt {
@@ -107,7 +107,7 @@ func TestOnlyAValueRefutesAnInput(t *testing.T) {
 
 // Eleven pigeons do not fit in ten holes, but every proof of that by cases is long.
 func TestRunningOutOfStepsProvesNothing(t *testing.T) {
-	o := newObject(t, mixedFields)
+	o := newObject(t)
 	var parts []Formula
 	var pigeons []*Slot
 	for range 11 {
@@ -128,7 +128,7 @@ func TestRunningOutOfStepsProvesNothing(t *testing.T) {
 }
 
 func TestTheLimitOnElementsProvesNothing(t *testing.T) {
-	o := newObject(t, mixedFields)
+	o := newObject(t)
 	var goals []Formula
 	for n := range int64(maxDemandedElements + 1) {
 		goals = append(goals, Some(o.Field("l"), func(e *Slot) Formula { return e.Among(n) }))
@@ -140,7 +140,7 @@ func TestTheLimitOnElementsProvesNothing(t *testing.T) {
 
 // Chronological backtracking would try all 2^40 combinations of the unrelated choices.
 func TestBackjumpingSkipsUnrelatedDecisions(t *testing.T) {
-	o := newObject(t, mixedFields)
+	o := newObject(t)
 	var parts []Formula
 	for range 40 {
 		other := o.search.Root(o.Field("i").Node)
@@ -225,7 +225,7 @@ func smallObjects() (objects []map[string]any) {
 func TestSearchAgreesWithEnumeration(t *testing.T) {
 	objects, outcomes := smallObjects(), map[Outcome]int{}
 	for seed := range uint64(1000) {
-		s, o := randomStatement(rand.New(rand.NewPCG(seed, 0)), 4), newObject(t, mixedFields)
+		s, o := randomStatement(rand.New(rand.NewPCG(seed, 0)), 4), newObject(t)
 		outcome, value := solve(o, s.formula(o))
 		outcomes[outcome]++
 		if outcome == Found && !s.holds(value) {
