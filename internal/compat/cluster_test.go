@@ -33,7 +33,12 @@ func randomCRDChange(t *testing.T, d dice) (before, after *crd.CRD, from, to obj
 // and puts each write that the old CRD accepts from there before the new one.
 func TestNoSequenceOfWritesIsHurtByWhatIsCalledSafe(t *testing.T) {
 	var safe, witnessed, other, writes int
-	for seed := *firstSeed; seed < *firstSeed+*clusterSeeds; seed++ {
+	// These two are hurt only in a state that an update reaches, and only through a default that oldSelf lacks.
+	seeds := []uint64{140, 270}
+	for i := range *clusterSeeds {
+		seeds = append(seeds, *firstSeed+i)
+	}
+	for _, seed := range seeds {
 		before, after, from, to := randomCRDChange(t, dice{rand.New(rand.NewPCG(seed, 1))})
 		found := slices.DeleteFunc(Compare(new(apiserver.Server), before, after, false), func(d Difference) bool { return slices.Contains(harmless, d.Kind) })
 		if slices.ContainsFunc(found, func(d Difference) bool { return d.Witness != nil }) {

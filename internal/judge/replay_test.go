@@ -38,15 +38,21 @@ func TestServerRefutesAFalseWitness(t *testing.T) {
 func replayAll(t *testing.T, claims []claim) {
 	t.Helper()
 	api := startServer(t)
-	var group sync.WaitGroup
-	for i, c := range claims {
-		group.Go(func() {
-			if err := (replayer{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); err != nil {
-				t.Errorf("%s: %v\n%.400s", c.Name, err, fmt.Sprint(c.Witness))
+	// A witness that runs into the cost limit may time out if it has to share the processor with all the others.
+	for _, costly := range []bool{false, true} {
+		var group sync.WaitGroup
+		for i, c := range claims {
+			if strings.Contains(c.Witness.Detail, "no further validation rules will be run") != costly {
+				continue
 			}
-		})
+			group.Go(func() {
+				if err := (replayer{api, c, fmt.Sprintf("g%d.example.com", i)}).replay(t.Context()); err != nil {
+					t.Errorf("%s: %v\n%.400s", c.Name, err, fmt.Sprint(c.Witness))
+				}
+			})
+		}
+		group.Wait()
 	}
-	group.Wait()
 	t.Logf("replayed %d witnesses", len(claims))
 }
 
