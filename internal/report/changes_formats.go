@@ -26,18 +26,18 @@ func ChangesJSON(w io.Writer, result *finding.Result) error {
 func ChangesText(w io.Writer, result *finding.Result, verbose bool) error {
 	var blocks []string
 	for _, section := range changeSections(result.Changes, verbose) {
-		block := section.title + "\n"
+		lines := []string{section.title}
 		for _, c := range section.crds {
-			block += "  " + sentence(join(" ", c.kind, "("+c.name+")")) + "\n"
+			lines = append(lines, "  "+sentence(join(" ", c.kind, "("+c.name+")")))
 			for _, line := range c.lines {
 				text := join(" ", line.subject(), line.Message) + parenthesis(line.otherPaths())
-				block += "    " + sentence(join(": ", strings.Join(line.versions, ", "), text)) + "\n"
+				lines = append(lines, "    "+sentence(join(": ", strings.Join(line.versions, ", "), text)))
 				if line.Reason != "" {
-					block += "      accepted: " + sentence(line.Reason) + "\n"
+					lines = append(lines, "      accepted: "+sentence(line.Reason))
 				}
 			}
 		}
-		blocks = append(blocks, block)
+		blocks = append(blocks, strings.Join(lines, "\n")+"\n")
 	}
 	if len(blocks) == 0 {
 		blocks = append(blocks, noChanges+"\n")
