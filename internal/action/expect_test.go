@@ -40,10 +40,14 @@ func (s step) annotates(want ...string) step {
 	return s
 }
 
+// listOfChanges ends a job summary, and repeats what the findings say.
+var listOfChanges = regexp.MustCompile(`(?s)<details><summary>\d+ API changes?</summary>.*`)
+
 // says expects the text once in the log and once in the job summary, which may set parts of it as code.
 func (s step) says(text string) step {
 	s.t.Helper()
-	for _, output := range []string{s.log, strings.ReplaceAll(s.summary, "`", "")} {
+	summary := listOfChanges.ReplaceAllString(s.summary, "")
+	for _, output := range []string{s.log, strings.ReplaceAll(summary, "`", "")} {
 		if count := strings.Count(output, text); count != 1 {
 			s.t.Errorf("%q appears %d times, want once, in:\n%s", text, count, output)
 		}

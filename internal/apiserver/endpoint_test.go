@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -132,9 +133,13 @@ func effectOnWitness(t *testing.T, c crdtest.Case) finding.Effect {
 	case !reflect.DeepEqual(was.Object, now.Object):
 		return finding.Defaulted
 	}
-	update := objectsIn(t, c, "update.yaml")[0].Object
-	if before.Update(was.Object, update).Accepted() && !after.Update(was.Object, update).Accepted() {
-		return finding.UpdateRefused
+	for _, file := range crdtest.Glob(t, filepath.Join(c.Folder, "update*.yaml")) {
+		update := objectsIn(t, c, filepath.Base(file))[0].Object
+		next := before.Update(was.Object, update)
+		if next.Accepted() && !after.Update(was.Object, update).Accepted() {
+			return finding.UpdateRefused
+		}
+		was = next
 	}
 	return ""
 }

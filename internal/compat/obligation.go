@@ -99,6 +99,15 @@ func (p *proof) decide() verdict {
 	if isRuledOut && p.before.isComplete() {
 		return safe
 	}
+	// An object that the new CRD refuses for a missing field cannot show what it reads back as.
+	if !isRuledOut && p.effects != nil && gainsRequired(p.at) {
+		withRequired := func(object *solver.Slot) solver.Formula {
+			return solver.And(p.isHurt(object), hasNewlyRequired(p.at, p.target, object))
+		}
+		if p.searchObjects(sequence{isBrief: true}, withRequired) == solver.Found {
+			return breaking
+		}
+	}
 	for _, q := range further {
 		if !isRuledOut && p.searchObjects(q, p.isHurt) == solver.Found {
 			return breaking

@@ -19,6 +19,24 @@ func newlyRequired(p *pair) (names []string) {
 	return names
 }
 
+// gainsRequired reports whether the new schema requires more at a pair or above it.
+func gainsRequired(p *pair) bool {
+	return p != nil && (len(newlyRequired(p)) > 0 || gainsRequired(p.Parent))
+}
+
+// hasNewlyRequired holds for a whole object that has those fields, but for one that it is meant to lack.
+func hasNewlyRequired(at, lacking *pair, object *solver.Slot) solver.Formula {
+	var parts []solver.Formula
+	for p := at; p != nil; p = p.Parent {
+		for _, name := range newlyRequired(p) {
+			if field := p.Field(name); field.Old != nil && field.FieldPath() != lacking.FieldPath() {
+				parts = append(parts, fromRoot(field, func(*solver.Slot) solver.Formula { return solver.True })(object))
+			}
+		}
+	}
+	return solver.And(parts...)
+}
+
 func (c *comparison) compareRequired(p *pair) {
 	if !p.Kinds().Has(schema.Object) || c.isUnreadable(p.OldPath("required"), nil) {
 		return

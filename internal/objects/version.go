@@ -10,6 +10,7 @@ import (
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/rules"
 )
 
 // versionCheck holds what the objects of one version are checked with.
@@ -38,7 +39,10 @@ func newVersionCheck(c *Change, key checkKey) *versionCheck {
 	v.breaks = breaksWhere(c.Breaks, func(b *finding.Finding) bool {
 		altersStorage := b.Version == storage.Name && !c.converts(c.New) && b.Witness != nil &&
 			(b.Witness.Effect == finding.Pruned || b.Witness.Effect == finding.Defaulted)
-		return b.Path != "" && (b.Version == newVersion || altersStorage)
+		// An object that is read in the storage version may have been written through any other.
+		rule, _ := rules.Lookup(b.Rule)
+		comesFromStorage := newVersion == storage.Name && rule.AssumesNoWebhook
+		return b.Path != "" && (b.Version == newVersion || altersStorage || comesFromStorage)
 	})
 	return v
 }

@@ -14,7 +14,7 @@ func TestCopiesAreRankedFromTheCanonicalOne(t *testing.T) {
 	ranker, previous := NewCopyRanker(snapshot), -1
 	for _, equals := range [][]string{
 		{"config/crd/bases/widgets.yaml", "out/crds/kept.yaml"},
-		{"install.yaml", "docs/out/widgets.yaml"},
+		{"install.yaml", "site/out/widgets.yaml"},
 		{"out/crds/widgets.yaml"},
 		{"deploy/bundle.yaml"},
 		{"deploy/widgets/crds/widgets.yaml"},

@@ -135,3 +135,11 @@
     properties: {asn: {type: integer, format: int32, maximum: 4294967295}, labels: {type: object}}
   after: {<<: *unusable, required: [asn, labels]}
   want: [required-added .spec.labels schema]
+- name: a default goes beside a field that becomes required
+  before: {type: object, properties: {size: {type: integer, default: 1}, zone: {type: string}}}
+  after: {type: object, required: [zone], properties: {size: {type: integer}, zone: {type: string}}}
+  want: [default-changed .spec.size defaulted, required-added .spec.zone rejected]
+- name: a default goes beside a limit that every object breaks
+  before: {type: object, required: [zone], properties: {size: {type: integer, default: 1}, zone: {type: string, enum: [a]}}}
+  after: {type: object, required: [zone], properties: {size: {type: integer}, zone: {type: string, enum: [b]}}}
+  want: [default-changed .spec.size schema, enum-narrowed .spec.zone rejected]

@@ -87,8 +87,9 @@ func (f *useFinder) record(paths []keyPath, e extent) {
 }
 
 func (f *useFinder) step(paths []keyPath, keys ...string) (children []keyPath) {
+	keys = slices.Compact(slices.Clone(keys))
 	for _, path := range paths {
-		for _, key := range slices.Compact(keys) {
+		for _, key := range keys {
 			children = append(children, append(slices.Clip(path), key))
 		}
 	}

@@ -239,3 +239,13 @@ func TestSearchAgreesWithEnumeration(t *testing.T) {
 		t.Errorf("these outcomes leave the property untested: %v", outcomes)
 	}
 }
+
+func TestRejectedModelsLeaveTheFormulaAsItWas(t *testing.T) {
+	node := schema.Root(crdtest.Props(t, "{type: object, properties: {i: {type: integer, default: 1}, s: {type: string}}}"), false, apiextensions.CustomResourceSubresources{})
+	root := NewSearch(func(*Slot) Formula { return True }, &Cache{}).Root(node)
+	number, text := root.Field("i"), root.Field("s")
+	goal := And(number.Is(schema.Present), number.Among(int64(1)), Or(text.Is(schema.Absent), text.Is(schema.String)))
+	if outcome := root.Search().Solve(goal, func(*Model) bool { return false }); outcome != Unknown {
+		t.Errorf("got %v for a formula whose models were only turned down", outcome)
+	}
+}

@@ -84,7 +84,7 @@ func (v valueSet) list(limit int) (members []any, complete bool) {
 	if limit == 1 {
 		// Most calls only ask whether there is a member, and an enum may have thousands.
 		if first := slices.IndexFunc(candidates, v.contains); first >= 0 {
-			return candidates[first : first+1], complete && len(candidates) == 1
+			return []any{candidates[first]}, complete && len(candidates) == 1
 		}
 		return nil, complete
 	}
