@@ -75,7 +75,9 @@ func (r replayer) install(ctx context.Context, crd object, mark string) error {
 	}
 	return eventually(ctx, "the "+mark+" CRD", func() bool {
 		table, _ := r.client.Get().AbsPath(r.collection(served)).SetHeader("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").DoRaw(ctx)
-		return bytes.Contains(table, fmt.Appendf(nil, `"name":%q`, mark))
+		// The endpoint answers a moment before the CRD is established, and until then its scope and kind may change.
+		live, _ := r.client.Get().AbsPath(r.crdPath()).DoRaw(ctx)
+		return bytes.Contains(table, fmt.Appendf(nil, `"name":%q`, mark)) && bytes.Contains(live, []byte(`"reason":"InitialNamesAccepted"`))
 	})
 }
 
