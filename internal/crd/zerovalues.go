@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -50,11 +51,30 @@ func typeBelow(parent reflect.Type, step string) (child reflect.Type, omitEmpty 
 	case reflect.Map, reflect.Slice:
 		return parent.Elem(), false
 	case reflect.Struct:
-		for member := range parent.Fields() {
-			if name, options, _ := strings.Cut(member.Tag.Get("json"), ","); name == step {
-				return member.Type, options == "omitempty"
-			}
-		}
+		member := membersOf(parent)[step]
+		return member.goType, member.omitEmpty
 	}
 	return nil, false
+}
+
+type member struct {
+	goType    reflect.Type
+	omitEmpty bool
+}
+
+// members holds the answers of membersOf, since reading tags is slow and a large CRD has thousands of zero values.
+var members sync.Map
+
+// membersOf returns a struct's fields by their JSON names.
+func membersOf(parent reflect.Type) map[string]member {
+	if known, ok := members.Load(parent); ok {
+		return known.(map[string]member)
+	}
+	byName := map[string]member{}
+	for field := range parent.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		byName[name] = member{field.Type, options == "omitempty"}
+	}
+	members.Store(parent, byName)
+	return byName
 }
