@@ -39,6 +39,9 @@ func TestSeparateServerConfirmsTheWitnesses(t *testing.T) {
 				confirmed++
 			case outcome.Unasked != "" || outcome.Effects["crd-update-refused"] != "":
 				t.Logf("%s: cannot be replayed: %.200s%.200s", c.Name, outcome.Unasked, outcome.Effects["crd-update-refused"])
+			case len(c.Witness.History) > 0 || c.Witness.Effect == finding.RuleFails:
+				// The oracle starts by creating the object under the old CRD. The in-process server confirms these.
+				t.Logf("%s: cannot be replayed: it needs earlier writes, or is about the new CRD alone", c.Name)
 			case slices.ContainsFunc([]string{"format int32", "format float"}, func(text string) bool { return strings.Contains(c.Witness.Detail, text) }):
 				t.Logf("%s: only newer servers enforce this format", c.Name)
 			default:
