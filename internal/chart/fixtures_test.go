@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/fixture"
 	"github.com/crdgate/crdgate/internal/gate"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/source"
@@ -48,23 +49,16 @@ spec:
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Chart.Name }}\n"
 
 var (
-	narrow = edit(widget, "[hot, cold]", "[hot]")
-	gadget = strings.NewReplacer("widget", "gadget", "Widget", "Gadget").Replace(widget)
+	narrow = fixture.Edit(widget, "[hot, cold]", "[hot]")
+	gadget = fixture.AsGadget(widget)
 	xrd    = strings.NewReplacer("k8s.io", "crossplane.io", "Custom", "Composite", "  scope: Namespaced\n", "  # No claim is offered.\n", "storage", "referenceable",
 		"          tier:\n", "          spec:\n           type: object\n           properties:\n            tier:\n", "            type: s", "              type: s",
 		"            description: How fast it is.\n", "", "            enum", "              enum").Replace(widget)
 	kept = annotated(widget, "helm.sh/resource-policy: keep")
 )
 
-func edit(text, before, after string) string {
-	if !strings.Contains(text, before) {
-		panic("the fixture lacks " + before)
-	}
-	return strings.Replace(text, before, after, 1)
-}
-
 func annotated(crd string, annotations ...string) string {
-	return edit(crd, "spec:\n", "  annotations:\n    "+strings.Join(annotations, "\n    ")+"\nspec:\n")
+	return fixture.Edit(crd, "spec:\n", "  annotations:\n    "+strings.Join(annotations, "\n    ")+"\nspec:\n")
 }
 
 func when(condition, text string) string {

@@ -3,6 +3,8 @@ package chart_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/crdgate/crdgate/internal/fixture"
 )
 
 const (
@@ -137,7 +139,7 @@ var arrivals = map[string]scenario{
 	"from crds/":  {old: unrendered, new: managed, want: want(entered + "op/templates/w.yaml:4"), helm: unowned},
 	"from a hook": {old: op("templates/w.yaml", hook), new: managed, want: want(entered + "op/templates/w.yaml:4"), helm: unowned},
 	"from crds/ with Helm's labels": {
-		old: op("crds/w.yaml", annotated(edit(widget, "spec:\n", "  labels: {app.kubernetes.io/managed-by: Helm}\nspec:\n"),
+		old: op("crds/w.yaml", annotated(fixture.Edit(widget, "spec:\n", "  labels: {app.kubernetes.io/managed-by: Helm}\nspec:\n"),
 			"meta.helm.sh/release-name: op", "meta.helm.sh/release-namespace: default")),
 		new: managed, helm: keeps,
 	},
@@ -163,11 +165,11 @@ stringData: {password: {{ if $live }}{{ $live.data.password | b64dec }}{{ else }
 
 var failures = map[string]scenario{
 	"braces in a description": {
-		old: managed, new: op("templates/w.yaml", edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21"), helm: "nil pointer",
+		old: managed, new: op("templates/w.yaml", fixture.Edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21"), helm: "nil pointer",
 	},
-	"braces in its first CRD": {old: op(), new: op("templates/w.yaml", edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21")},
-	"escaped braces":          {old: managed, new: op("templates/w.yaml", edit(widget, "How fast", `Say {{ "{{" }} .user.name }}`)), helm: keeps},
-	"braces under crds/":      {old: unrendered, new: op("crds/w.yaml", edit(widget, "How fast", "Say {{ .Values.name }}")), helm: keeps},
+	"braces in its first CRD": {old: op(), new: op("templates/w.yaml", fixture.Edit(widget, "How fast", "{{ .user.name }}")), want: want(broken + "op/templates/w.yaml:21")},
+	"escaped braces":          {old: managed, new: op("templates/w.yaml", fixture.Edit(widget, "How fast", `Say {{ "{{" }} .user.name }}`)), helm: keeps},
+	"braces under crds/":      {old: unrendered, new: op("crds/w.yaml", fixture.Edit(widget, "How fast", "Say {{ .Values.name }}")), helm: keeps},
 	"a new required value":    {old: managed, new: managed.with(required), want: want(broken + "op/templates/map.yaml:5"), helm: "set a key"},
 	"one that is configured":  {old: managed, new: managed.with(required), config: "charts: [{path: op, values: {key: a}}]"},
 	"one in a values file": {
@@ -186,10 +188,10 @@ var failures = map[string]scenario{
 	"broken values":           {old: managed, new: op("templates/w.yaml", widget, "values.yaml", "a: 1\nb: c: d\n"), want: want(broken + "op/values.yaml:2"), helm: "cannot load values.yaml"},
 	"output that is not YAML": {old: managed, new: managed.with(files{"op/templates/map.yaml": configMap + "a: {{ `b: c` }}\n"}), want: want(broken + "op/templates/map.yaml:5"), helm: "YAML parse error"},
 	"a schema that is not YAML": {
-		old: op("templates/w.yaml", tiers, "values.yaml", "tiers: [a]"), new: op("templates/w.yaml", edit(tiers, "toJson", "toYaml"), "values.yaml", "tiers: [a]"),
+		old: op("templates/w.yaml", tiers, "values.yaml", "tiers: [a]"), new: op("templates/w.yaml", fixture.Edit(tiers, "toJson", "toYaml"), "values.yaml", "tiers: [a]"),
 		want: want(broken+"op/templates/w.yaml:22", "warning schema-templated op/templates/w.yaml:22"), helm: "YAML parse error",
 	},
-	"broken YAML, said once":     {old: managed, new: op("templates/w.yaml", edit(widget, "scope: Namespaced", "scope: a: b")), want: want("error file-unreadable op/templates/w.yaml:7")},
+	"broken YAML, said once":     {old: managed, new: op("templates/w.yaml", fixture.Edit(widget, "scope: Namespaced", "scope: a: b")), want: want("error file-unreadable op/templates/w.yaml:7")},
 	"a Secret that is looked up": {old: managed.with(password), new: managed.with(password, bump), helm: keeps},
 	"no upgrade rendered before": {old: managed.with(asksOfUpgrades), new: managed.with(asksOfUpgrades, bump)},
 	"upgrades stop rendering":    {old: managed, new: managed.with(asksOfUpgrades), want: want(broken + "op/templates/NOTES.txt:1"), helm: "give the token"},
@@ -211,22 +213,22 @@ var failures = map[string]scenario{
 
 const inCRDs = "error template-in-crds "
 
-var labelled = edit(widget, "spec:\n", "  labels:\n    {{- toYaml .Values.labels | nindent 4 }}\nspec:\n")
+var labelled = fixture.Edit(widget, "spec:\n", "  labels:\n    {{- toYaml .Values.labels | nindent 4 }}\nspec:\n")
 
 var actionsInCRDs = map[string]scenario{
 	"labels":      {old: op(), new: op("crds/w.yaml", labelled), want: want(inCRDs + "op/crds/w.yaml:6"), helm: "failed to install CRD"},
 	"a guard":     {old: unrendered, new: op("crds/w.yaml", when(".Values.crds", widget)), want: want(inCRDs + "op/crds/w.yaml:1")},
-	"in a schema": {old: unrendered, new: op("crds/w.yaml", edit(widget, "[hot, cold]", "{{ .Values.tiers }}")), want: want(inCRDs + "op/crds/w.yaml:22")},
+	"in a schema": {old: unrendered, new: op("crds/w.yaml", fixture.Edit(widget, "[hot, cold]", "{{ .Values.tiers }}")), want: want(inCRDs + "op/crds/w.yaml:22")},
 	"in quotes":   {old: unrendered, new: op("crds/w.yaml", annotated(widget, `a: "{{ .Release.Namespace }}/ca"`)), want: want(inCRDs + "op/crds/w.yaml:6")},
 	"in a second document of a subchart": {
 		old: op(), new: op().with(chartAt("op/charts/sub", "crds/w.yaml", gadget+"---\n"+labelled)), want: want(inCRDs + "op/charts/sub/crds/w.yaml:29"),
 	},
 	"that was there": {
-		old: op("crds/w.yaml", labelled), new: op("crds/w.yaml", edit(labelled, "How", "So")), want: want("warning template-in-crds op/crds/w.yaml:6"),
+		old: op("crds/w.yaml", labelled), new: op("crds/w.yaml", fixture.Edit(labelled, "How", "So")), want: want("warning template-in-crds op/crds/w.yaml:6"),
 	},
 	"in a comment":         {old: op(), new: op("crds/w.yaml", "# {{ .Values.a }}\n"+widget), helm: keeps},
-	"in a block of text":   {old: op(), new: op("crds/w.yaml", edit(widget, "How fast it is.", "|\n              {{ .Values.a }}")), helm: keeps},
-	"in templates/crds":    {old: op(), new: op("templates/crds/w.yaml", edit(labelled, ".Values.labels", `(dict "a" "b")`)), helm: keeps},
+	"in a block of text":   {old: op(), new: op("crds/w.yaml", fixture.Edit(widget, "How fast it is.", "|\n              {{ .Values.a }}")), helm: keeps},
+	"in templates/crds":    {old: op(), new: op("templates/crds/w.yaml", fixture.Edit(labelled, ".Values.labels", `(dict "a" "b")`)), helm: keeps},
 	"in a subchart crds":   {old: op(), new: op().with(chartAt("op/charts/crds", "templates/w.yaml", when("true", widget))), helm: keeps},
 	"in an ignored folder": {old: op(), new: op("crds/w.yaml", labelled, ".helmignore", "crds/\n")},
 	"outside a chart":      {old: files{}, new: files{"crds/w.yaml": labelled}},
@@ -235,12 +237,12 @@ var actionsInCRDs = map[string]scenario{
 // The stored file and the rendered manifest each have the text, so it takes about twice its size.
 var sizes = map[string]scenario{
 	"past the limit": {
-		old: managed, new: op("templates/w.yaml", edit(widget, "How", noise(660_000))), config: "rules: {size-limit-crossed: off}",
+		old: managed, new: op("templates/w.yaml", fixture.Edit(widget, "How", noise(660_000))), config: "rules: {size-limit-crossed: off}",
 		want: want("warning release-too-large op/templates/w.yaml:21"), helm: "Too long",
 	},
-	"just under it": {old: managed, new: op("templates/w.yaml", edit(widget, "How", noise(600_000))), config: "rules: {size-limit-crossed: off}", helm: keeps},
+	"just under it": {old: managed, new: op("templates/w.yaml", fixture.Edit(widget, "How", noise(600_000))), config: "rules: {size-limit-crossed: off}", helm: keeps},
 	"in a subchart": {
-		old: managed, new: op().with(chartAt("op/charts/crds", "templates/w.yaml", edit(widget, "How", noise(660_000)))), config: "rules: {size-limit-crossed: off}", helm: keeps,
+		old: managed, new: op().with(chartAt("op/charts/crds", "templates/w.yaml", fixture.Edit(widget, "How", noise(660_000)))), config: "rules: {size-limit-crossed: off}", helm: keeps,
 	},
 	"past it before": {old: managed.with(files{"op/a.txt": noise(1_200_000)}), new: managed.with(files{"op/a.txt": noise(1_200_000)}, bump)},
 }

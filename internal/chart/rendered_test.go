@@ -3,6 +3,8 @@ package chart_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/crdgate/crdgate/internal/fixture"
 )
 
 const (
@@ -14,7 +16,7 @@ func helper(crd string) string {
 	return "{{- define \"crd\" }}\n" + crd + "{{- end }}\n"
 }
 
-var tiers = edit(widget, "[hot, cold]", "{{ toJson .Values.tiers }}")
+var tiers = fixture.Edit(widget, "[hot, cold]", "{{ toJson .Values.tiers }}")
 
 func TestRenderedSchemas(t *testing.T) {
 	withTiers := func(list string) files { return op("templates/w.yaml", tiers, "values.yaml", "tiers: "+list) }
@@ -23,7 +25,7 @@ func TestRenderedSchemas(t *testing.T) {
 		return op(name, crd, "templates/all.yaml", `{{ .Files.Get "`+name+`" }}`)
 	}
 	part := func(list string) files {
-		return op("templates/w.yaml", edit(widget, "enum: [hot, cold]", `{{- include "enum" . | nindent 12 }}`), "templates/_e.tpl", `{{ define "enum" }}enum: `+list+`{{ end }}`)
+		return op("templates/w.yaml", fixture.Edit(widget, "enum: [hot, cold]", `{{- include "enum" . | nindent 12 }}`), "templates/_e.tpl", `{{ define "enum" }}enum: `+list+`{{ end }}`)
 	}
 	channel := func(name string) files {
 		return op("files/wide.yaml", widget, "files/narrow.yaml", narrow, "templates/all.yaml", `{{ .Files.Get .Values.file }}`, "values.yaml", "file: files/"+name)
@@ -42,7 +44,7 @@ func TestRenderedSchemas(t *testing.T) {
 	}
 	head, _, _ := strings.Cut(widget, "  versions:")
 	versioned := head + "  versions: {{ toJson .Values.versions }}\n"
-	random := edit(tiers, "enum:", "default: hot\n            title: {{ randAlpha 5 }}{{ now | unixEpoch }}\n            enum:")
+	random := fixture.Edit(tiers, "enum:", "default: hot\n            title: {{ randAlpha 5 }}{{ now | unixEpoch }}\n            enum:")
 	linked := func(crd string) files {
 		return op("templates/w.yaml", "-> ../../config/w.yaml", "values.yaml", "tiers: [hot]").with(files{"config/w.yaml": crd})
 	}
@@ -92,8 +94,8 @@ func TestRenderedSchemas(t *testing.T) {
 			old: onceOnly(generic("{Widget: [a, b]}")), new: onceOnly(generic("{Widget: [a]}")), want: want(narrowed + "op/templates/all.yaml:27"),
 		},
 		"values narrow an XRD": {
-			old: op("templates/x.yaml", edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a, b]"),
-			new: op("templates/x.yaml", edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a]"), want: want(narrowed + "op/templates/x.yaml:24"),
+			old: op("templates/x.yaml", fixture.Edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a, b]"),
+			new: op("templates/x.yaml", fixture.Edit(xrd, "[hot, cold]", "{{ toJson .Values.tiers }}"), "values.yaml", "tiers: [a]"), want: want(narrowed + "op/templates/x.yaml:24"),
 		},
 		"values take the versions away": {
 			old: op("templates/w.yaml", versioned, "values.yaml", "versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]"),
@@ -105,7 +107,7 @@ func TestRenderedSchemas(t *testing.T) {
 		"a renamed folder":       {old: withTiers("[hot]"), new: chartAt("deploy/op", "templates/w.yaml", tiers, "values.yaml", "tiers: [hot]")},
 		"a symlinked file":       {old: linked(widget), new: linked(tiers), want: want(narrowed + "config/w.yaml:22")},
 		"saved on Windows":       {old: managed, new: op("templates/w.yaml", "\uFEFF"+strings.ReplaceAll(tiers, "\n", "\r\n"), "values.yaml", "\uFEFFtiers: [hot]\r\n"), want: want(narrowed + "op/templates/w.yaml:22")},
-		"an unchanged old fault": {old: op("templates/w.yaml", edit(tiers, "string", "text")), new: op("templates/w.yaml", edit(tiers, "string", "text")).with(bump)},
+		"an unchanged old fault": {old: op("templates/w.yaml", fixture.Edit(tiers, "string", "text")), new: op("templates/w.yaml", fixture.Edit(tiers, "string", "text")).with(bump)},
 		"a library's CRD narrows": {
 			old: op("Chart.yaml", "type: library", "templates/_w.tpl", helper(widget)), new: op("Chart.yaml", "type: library", "templates/_w.tpl", helper(narrow)),
 			want: want(narrowed + "op/templates/_w.tpl:23"),
