@@ -48,9 +48,13 @@ func (r *run) comparisonsWith(matches func(finding.Finding) bool) []*comparison 
 
 // reread reads the documents of each comparison again for work, which it calls concurrently.
 func reread(ctx context.Context, comparisons []*comparison, work func(*comparison, pairing.Documents)) error {
+	return pairing.Reread(ctx, pairsOf(comparisons), func(at int, documents pairing.Documents) { work(comparisons[at], documents) })
+}
+
+func pairsOf(comparisons []*comparison) []pairing.Pair {
 	pairs := make([]pairing.Pair, len(comparisons))
 	for i, c := range comparisons {
 		pairs[i] = c.Pair
 	}
-	return pairing.Reread(ctx, pairs, func(at int, documents pairing.Documents) { work(comparisons[at], documents) })
+	return pairs
 }

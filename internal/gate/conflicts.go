@@ -9,15 +9,11 @@ import (
 
 // findNameConflicts reports the new names that another CRD of the same group has.
 func (r *run) findNameConflicts(ctx context.Context) error {
-	pairs := make([]pairing.Pair, len(r.comparisons))
-	for i, c := range r.comparisons {
-		pairs[i] = c.Pair
-	}
-	conflicts, err := pairing.Conflicts(ctx, r.diff, pairs)
+	conflicts, err := pairing.Conflicts(ctx, r.diff, pairsOf(r.comparisons))
 	if err != nil {
 		return err
 	}
-	pairs = pairs[:0]
+	var pairs []pairing.Pair
 	for _, conflict := range conflicts {
 		pairs = append(pairs, pairing.Pair{New: conflict.Copy})
 	}
