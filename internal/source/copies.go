@@ -30,7 +30,7 @@ func NewCopyRanker(snapshot *Snapshot) *CopyRanker {
 
 // Rank is lowest for the copy that people write or that the others are made from, and higher for a generated one, a chart's and a test's.
 func (r *CopyRanker) Rank(ctx context.Context, file string) (rank int, _ error) {
-	folder, isGenerated := ".", false
+	folder, isGenerated, isFixture := ".", false, IsFixturePath(file)
 	rank = outsideCRDFolder
 	for name := range strings.SplitSeq(file, "/") {
 		if r.snapshot.File(path.Join(folder, "Chart.yaml")) != nil {
@@ -45,7 +45,7 @@ func (r *CopyRanker) Rank(ctx context.Context, file string) (rank int, _ error) 
 		}
 		isGenerated = marksGenerated(r.attributes[folder], strings.TrimPrefix(file, folder+"/"), isGenerated)
 		switch {
-		case IsFixturePath(file) || name == "third_party" || name == "vendor":
+		case isFixture || name == "third_party" || name == "vendor":
 			rank |= inTests
 		case name == "crd" || name == "crds":
 			rank &^= outsideCRDFolder
