@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
-	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
@@ -38,8 +37,8 @@ type newRule struct {
 }
 
 func (c *comparison) compareRules(p *pair) {
-	estimates := sync.OnceValue(func() []apiserver.RuleEstimate { return apiserver.EstimateRules(p.New.Structural(), p.New.Resource) })
 	before, replacesRule := newRuleSet(p.Old), sync.OnceValue(func() bool { return losesRule(p) })
+	costs := sync.OnceValue(func() ruleCosts { return estimateCosts(p, before) })
 	for i, written := range p.New.Keywords.XValidations {
 		rule := newRule{validationRule: written, at: p, index: i, isChanged: !before.has(written)}
 		if !rule.isChanged && !c.changesMeaningBelow(p) {
@@ -48,7 +47,7 @@ func (c *comparison) compareRules(p *pair) {
 		var err error
 		if rule.Rule, err = celexpr.Parse(written.Rule); err != nil {
 			// A rule that the server cannot compile either is reported as invalid.
-			if rule.isChanged && i < len(estimates()) && estimates()[i].Compiles {
+			if rule.isChanged && i < len(costs().each) && costs().each[i].Compiles {
 				c.note(ChangeUndecided, p, validations, "has a new or changed rule that crdgate cannot parse, "+clip(written.Rule))
 			}
 			continue
@@ -58,7 +57,7 @@ func (c *comparison) compareRules(p *pair) {
 			found = c.judgeUnseenDefaults(rule)
 		}
 		if found == nil && rule.isChanged {
-			found = c.judgeCost(rule, estimates())
+			found = c.judgeCost(rule, costs())
 		}
 		if found != nil && (!rule.isChanged || replacesRule()) {
 			found.Change = schemadiff.Changed

@@ -10,49 +10,58 @@ import (
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/solver"
-	"github.com/crdgate/crdgate/internal/schema"
 	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-const (
-	// unboundedSize is the size that the largest value has where the schema sets no limit.
-	unboundedSize = 1000
-	// maxLargestSize is the most elements that it has in one container, and maxLargestBytes about what fits in etcd.
-	maxLargestSize  = 20_000
-	maxLargestBytes = 1_200_000
-	// minElementBytes is the room that is set aside for each element.
-	minElementBytes = 16
-)
+// negligibleCost is a thousandth of what one request may spend. Only an object that was within that of the limit can be hurt by less.
+const negligibleCost = apiserver.RequestCostLimit / 1000
+
+// ruleCosts is the server's estimate of the rules of a new node.
+type ruleCosts struct {
+	each []apiserver.RuleEstimate
+	// mayExhaustRequest says that they may together pass the limit of a request, and that the changed ones have a part in that.
+	mayExhaustRequest bool
+}
+
+func estimateCosts(p *pair, before ruleSet) ruleCosts {
+	costs := ruleCosts{each: apiserver.EstimateRules(p.New.Structural(), p.New.Resource)}
+	var all, changed float64
+	for i, estimate := range costs.each {
+		cost := float64(estimate.MaxCost) * repetitions(p)
+		if all += cost; !before.has(p.New.Keywords.XValidations[i]) {
+			changed += cost
+		}
+	}
+	costs.mayExhaustRequest = all > apiserver.RequestCostLimit && changed > negligibleCost
+	return costs
+}
 
 // judgeCost tries a rule that is true of all old values on the largest of them, if the server may give up on it there.
-func (c *comparison) judgeCost(rule newRule, estimates []apiserver.RuleEstimate) *record {
-	if rule.index >= len(estimates) {
+func (c *comparison) judgeCost(rule newRule, costs ruleCosts) *record {
+	if rule.index >= len(costs.each) {
 		return nil
 	}
-	var total float64
-	for _, estimate := range estimates {
-		total += float64(estimate.MaxCost)
-	}
-	cost := estimates[rule.index].MaxCost
-	mayExhaustRequest := total*repetitions(rule.at) > apiserver.RequestCostLimit
-	if cost <= apiserver.CallCostLimit && !mayExhaustRequest || replacesDearerRule(rule.at, cost) {
+	cost := costs.each[rule.index].MaxCost
+	if cost <= apiserver.CallCostLimit && !costs.mayExhaustRequest || replacesDearerRule(rule.at, cost) {
 		return nil
 	}
-
 	o := rule.obligation("has a rule that may exceed the server's cost limit on large values, ", nil)
 	// The server does not give the rule's own message then.
 	o.refused, o.edit.RuleMessage = refusedForCost, ""
-	if mayExhaustRequest {
-		o.at, o.inputs = c.root(), nil
+	size := largest{at: rule.at, rules: []*celexpr.Rule{rule.Rule}}
+	if costs.mayExhaustRequest {
 		for _, other := range rule.at.New.Keywords.XValidations {
-			o.inputs = append(o.inputs, inputsOf(other, pathBelow(nil, rule.at))...)
+			if parsed, err := celexpr.Parse(other.Rule); err == nil {
+				size.rules = append(size.rules, parsed)
+			}
 		}
+		size.repeats = true
 	}
 	if c.isUnreadable(o.oldPath, o.path) {
 		return nil
 	}
 	p := c.newProof(o)
-	found := c.record(p, p.tryLargest())
+	found := c.record(p, p.tryLargestInputs(size))
 	if found != nil && found.Kind != ChangeUndecided {
 		found.Message = "refuses large values that were accepted, by exceeding the server's cost limit in the rule " + clip(rule.Canonical)
 	}
@@ -90,86 +99,57 @@ func refusedForCost(err *field.Error, _, _ string) bool {
 	return strings.Contains(err.Detail, "no further validation rules will be run")
 }
 
-// tryLargest sends the largest value that the old CRD accepts. It tries it with long strings
+// tryLargestInputs sends large objects until each input of the rule has been in one, since some may exclude others.
+func (p *proof) tryLargestInputs(size largest) verdict {
+	for pending := p.inputs; len(pending) > 0; {
+		size.needed, pending = pending[0], pending[1:]
+		sent, result := p.tryLargest(size)
+		if result != safe {
+			return result
+		}
+		pending = slices.DeleteFunc(slices.Clone(pending), func(input []string) bool { return hasValueAt(sent, input) })
+	}
+	return safe
+}
+
+// tryLargest sends the largest object that the old CRD accepts, and returns it. It tries that with long strings
 // and with any, and halves its lists and maps until one can be built.
-func (p *proof) tryLargest() verdict {
+func (p *proof) tryLargest(size largest) (sent apiserver.Object, result verdict) {
 	q := sequence{isBrief: true}
 	if p.requests != anyWrite {
 		q.updates = []update{anyChange}
 	}
-	for divisor := 1; divisor <= maxLargestSize; divisor *= 2 {
-		for _, longStrings := range []bool{true, false} {
-			size := largest{inputs: p.inputs, divisor: divisor, longStrings: longStrings}
-			p.hurts = func(value *solver.Slot) solver.Formula {
-				parts := []solver.Formula{size.of(value, pathBelow(nil, p.at), maxLargestBytes)}
-				if prior := value.Prior(); prior != nil {
-					parts = append(parts, prior.Is(schema.Present), size.of(prior, pathBelow(nil, p.at), maxLargestBytes))
-				}
-				return solver.And(parts...)
+	isNeeded := func(object *solver.Slot) solver.Formula { return reaches(object, size.needed) }
+	isLarge := func(object *solver.Slot) solver.Formula {
+		parts := []solver.Formula{isNeeded(object), size.of(object, nil, maxLargestBytes)}
+		if prior := object.Prior(); prior != nil {
+			parts = append(parts, size.of(prior, nil, maxLargestBytes))
+		}
+		return solver.And(parts...)
+	}
+	for size.divisor = 1; size.divisor <= maxLargestSize; size.divisor *= 2 {
+		for _, size.longStrings = range []bool{true, false} {
+			// A refusal for an old rule that the search left out says nothing about the size.
+			for isRefined := true; isRefined; {
+				isRefined = false
+				p.before.search(p.rules.newSearch(p.cache, nil), q, isLarge, func(writes candidate) bool {
+					_, objections := p.confirm(q, writes)
+					if isRefined = p.rules.useViolated(objections); len(objections) == 0 {
+						sent = writes.sent()
+					}
+					return true
+				})
 			}
-			var isAccepted bool
-			p.before.search(p.rules.newSearch(p.cache, nil), q, p.isHurt, func(writes candidate) bool {
-				_, objections := p.confirm(q, writes)
-				isAccepted = len(objections) == 0
-				p.rules.useViolated(objections)
-				return true
-			})
 			if p.witness != nil {
-				return breaking
-			} else if isAccepted {
-				return safe
+				return sent, breaking
+			} else if sent != nil {
+				return sent, safe
 			}
 		}
 	}
-	return undecided
-}
-
-// largest states that the values which a rule looks at are as large as their schemas allow.
-type largest struct {
-	inputs      [][]string
-	divisor     int
-	longStrings bool
-}
-
-// of is for a slot at a path, which may take up about so many bytes.
-func (l largest) of(slot *solver.Slot, path []string, bytes int) solver.Formula {
-	node := slot.Node
-	if node.Undeclared || len(node.Keywords.Enum) > 0 {
-		return solver.True
+	// An input that no old object has, such as a new field, costs nothing.
+	if p.before.search(p.rules.newSearch(p.cache, nil), sequence{}, isNeeded, func(candidate) bool { return true }) == solver.Impossible && !p.before.hasUpdateOnlyStates() {
+		return nil, safe
 	}
-	switch node.Kinds &^ schema.Null {
-	case schema.String:
-		if _, hasFormat := node.StringFormat(); l.longStrings && !hasFormat {
-			return slot.SizeAtLeast(schema.String, min(int(ptr.Deref(node.Keywords.MaxLength, unboundedSize)), bytes))
-		}
-	case schema.Array:
-		return l.filled(slot, schema.Array, node.Keywords.MaxItems, path, bytes)
-	case schema.Object:
-		if node.Rest != nil && !node.Rest.Undeclared {
-			return l.filled(slot, schema.Object, node.Keywords.MaxProperties, path, bytes)
-		}
-		return l.withFields(slot, path, bytes)
-	}
-	return solver.True
-}
-
-func (l largest) filled(container *solver.Slot, kind schema.Kinds, limit *int64, path []string, bytes int) solver.Formula {
-	size := max(1, min(int(ptr.Deref(limit, unboundedSize)), maxLargestSize, bytes/minElementBytes)/l.divisor)
-	below := append(slices.Clip(path), celexpr.AnyElement)
-	return solver.And(container.SizeAtLeast(kind, size), solver.Every(container, func(element *solver.Slot) solver.Formula {
-		return l.of(element, below, max(bytes/size-minElementBytes, 0))
-	}))
-}
-
-func (l largest) withFields(object *solver.Slot, path []string, bytes int) solver.Formula {
-	pathTo := func(name string) []string { return append(slices.Clip(path), name) }
-	names := slices.DeleteFunc(slices.Clone(object.Node.FieldNames()), func(name string) bool {
-		return object.Node.Fields[name].Undeclared || !shareInput(l.inputs, [][]string{pathTo(name)})
-	})
-	var parts []solver.Formula
-	for _, name := range names {
-		value := object.Field(name)
-		parts = append(parts, value.Is(schema.NonNull), l.of(value, pathTo(name), bytes/len(names)))
-	}
-	return solver.And(parts...)
+	return nil, undecided
 }

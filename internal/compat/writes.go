@@ -156,12 +156,8 @@ func (u update) restrict(object *solver.Slot) solver.Formula {
 	}
 	name := func(object *solver.Slot) *solver.Slot { return object.Field("metadata").Field("name") }
 	sameName := solver.Equal(name(object), name(object.Prior()))
-	switch u {
-	case statusOrRest:
+	if u == statusOrRest {
 		return solver.And(sameName, solver.Or(keeps(restAlone), keeps(statusAlone)))
-	case statusAlone:
-		// A witness cannot say that a request removes status.
-		return solver.And(sameName, object.Field("status").Is(schema.Present))
 	}
 	return sameName
 }
@@ -171,6 +167,10 @@ func (u update) copyKept(root *schema.Node, from, to apiserver.Object) {
 		if value, present := from[name]; present {
 			to[name] = runtime.DeepCopyJSONValue(value)
 		}
+	}
+	// An update without a status leaves the subresource alone, so it takes a null to remove one.
+	if _, keepsStatus := to["status"]; u == statusAlone && !keepsStatus && from["status"] != nil {
+		to["status"] = nil
 	}
 }
 

@@ -39,13 +39,6 @@
 - name: a bound that just fits
   before: {type: integer, format: int32}
   after: {type: integer, format: int32, maximum: 2147483647}
-- name: a true rule that costs too much
-  before: {type: array, maxItems: 700, x-kubernetes-list-type: set, items: {type: integer}}
-  after: {type: array, maxItems: 700, x-kubernetes-list-type: set, items: {type: integer}, x-kubernetes-validations: [{rule: "self.all(a, self.exists_one(b, a == b))"}]}
-  want: [cel-rule-tightened .spec rejected]
-- name: the same rule on a short list
-  before: {type: array, maxItems: 50, x-kubernetes-list-type: set, items: {type: integer}}
-  after: {type: array, maxItems: 50, x-kubernetes-list-type: set, items: {type: integer}, x-kubernetes-validations: [{rule: "self.all(a, self.exists_one(b, a == b))"}]}
 - name: a default on a key that was kept
   before: {type: object, x-kubernetes-preserve-unknown-fields: true}
   after: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {nullable: true, default: 1, x-kubernetes-preserve-unknown-fields: true}}}

@@ -190,3 +190,18 @@
     - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {a: {type: integer, default: 1}}}}}}}
     - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {a: {type: integer, default: 1, x-kubernetes-validations: [{rule: "self == oldSelf"}]}}}}}}}
   want: [change-undecided .spec.a undecided]
+- name: a status that may no longer be removed
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, properties: {status: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-validations: [{rule: "!has(oldSelf.status) || has(self.status)"}], properties: {status: {type: object}}}}}
+  want: [transition-rule-tightened . update-refused]
+- name: a status that could not be removed before
+  old:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-validations: [{rule: "has(oldSelf.status) ? has(self.status) : true"}], properties: {status: {type: object}}}}}
+  new:
+    versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-validations: [{rule: "!has(oldSelf.status) || has(self.status)"}], properties: {status: {type: object}}}}}

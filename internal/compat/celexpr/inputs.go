@@ -7,16 +7,11 @@ import "slices"
 func (r *Rule) Inputs() (paths [][]string) {
 	uses := r.uses()
 	for _, u := range uses {
-		leadsOn := slices.ContainsFunc(uses, func(other use) bool { return len(other.path) > len(u.path) && overlap(other.path, u.path) })
+		leadsOn := slices.ContainsFunc(uses, func(other use) bool { return len(other.path) > len(u.path) && Overlap(other.path, u.path) })
 		isKnown := slices.ContainsFunc(paths, func(path []string) bool { return slices.Equal(path, u.path) })
 		if !isKnown && (!leadsOn || u.extent == wholeValue) {
 			paths = append(paths, u.path)
 		}
 	}
 	return paths
-}
-
-// Overlap reports whether one path can be a prefix of the other.
-func Overlap(a, b []string) bool {
-	return overlap(a, b)
 }

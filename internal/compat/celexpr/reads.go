@@ -16,7 +16,7 @@ const AnyElement = "\x00"
 // self or oldSelf. Testing for a value with has(), or counting it with size(), does not read it.
 func (r *Rule) MayRead(path ...string) bool {
 	return slices.ContainsFunc(r.uses(), func(u use) bool {
-		if !overlap(u.path, path) {
+		if !Overlap(u.path, path) {
 			return false
 		}
 		return len(u.path) > len(path) || u.extent == wholeValue || u.extent == sizeOnly && len(u.path) == len(path)
@@ -26,7 +26,7 @@ func (r *Rule) MayRead(path ...string) bool {
 // MayObserve is MayRead, or that the result can depend on whether there is a value at the path.
 func (r *Rule) MayObserve(path ...string) bool {
 	return r.MayRead(path...) || slices.ContainsFunc(r.uses(), func(u use) bool {
-		return overlap(u.path, path) && (len(u.path) == len(path) || u.extent == sizeOnly && len(u.path) == len(path)-1)
+		return Overlap(u.path, path) && (len(u.path) == len(path) || u.extent == sizeOnly && len(u.path) == len(path)-1)
 	})
 }
 
@@ -47,8 +47,8 @@ func (r *Rule) Calls(function string) (found bool) {
 // keyPath leads from self or oldSelf to a value.
 type keyPath []string
 
-// overlap reports whether one path can be a prefix of the other.
-func overlap(a, b keyPath) bool {
+// Overlap reports whether one path can be a prefix of the other.
+func Overlap(a, b []string) bool {
 	shared := min(len(a), len(b))
 	return slices.EqualFunc(a[:shared], b[:shared], func(x, y string) bool { return x == y || x == AnyElement || y == AnyElement })
 }

@@ -45,14 +45,20 @@ func (s *Search) takeChoice() (alternatives []Formula, because decisions, ok boo
 	}
 	taken := s.choices[best]
 	s.choices = slices.Delete(s.choices, best, best+1)
-	if demand, ok := taken.formula.(quantifier); ok {
-		alternatives, doubt := s.candidatesFor(demand)
+	switch f := taken.formula.(type) {
+	case quantifier:
+		alternatives, doubt := s.candidatesFor(f)
 		return cheapestFirst(alternatives), taken.because.doubting(doubt), true
+	case preference:
+		return f, taken.because, true
 	}
 	return cheapestFirst(taken.formula.(disjunction)), taken.because, true
 }
 
 func openAlternatives(f Formula) (open int, done bool) {
+	if _, isUrgent := f.(preference); isUrgent {
+		return 1, false
+	}
 	alternatives, ok := f.(disjunction)
 	if !ok {
 		return 2, false

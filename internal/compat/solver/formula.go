@@ -65,6 +65,14 @@ func join[Same, Other junction](parts []Formula) Formula {
 	return flat
 }
 
+// preference is a disjunction that the search decides before the others, trying its parts in their order.
+type preference []Formula
+
+// Prefer is Or for a search that should find the earliest part that is possible, however costly that is.
+func Prefer(parts ...Formula) Formula { return preference(parts) }
+
+func (p preference) negation() Formula { return And(negations(p)...) }
+
 // Not holds when f does not.
 func Not(f Formula) Formula { return f.negation() }
 
