@@ -115,6 +115,10 @@ func ruleMutations(node object) (all []mutation) {
 		for disjunct, shorter := range withoutEachDisjunct(source) {
 			changed, edited := slices.Clone(rules), maps.Clone(entry.(object))
 			edited["rule"], changed[i] = shorter, edited
+			// The server refuses that flag on a rule without oldSelf.
+			if !strings.Contains(shorter, "oldSelf") {
+				delete(edited, "optionalOldSelf")
+			}
 			all = append(all, mutation{keyword: validations, value: changed, extra: []any{edited}, what: "the disjunct " + disjunct + " of " + strings.Join(strings.Fields(source), " ")})
 		}
 	}

@@ -107,3 +107,40 @@
 - name: an order means the same for numbers
   before: {type: object, required: [a, b], properties: {a: {type: integer}, b: {type: integer}}, x-kubernetes-validations: [{rule: "self.a <= self.b"}]}
   after: {type: object, required: [a, b], properties: {a: {type: number}, b: {type: number}}, x-kubernetes-validations: [{rule: "self.a <= self.b"}]}
+- name: a limit on what a pattern finds
+  before: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "self.find('/[a-z]+') != ''"}, {rule: "self.find('@.*:') != ''"}]}
+  after: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "self.find('/[a-z]+') != ''"}, {rule: "self.find('@.*:') != ''"}, {rule: "self.find(':.*$').size() > 32"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a match that was found all along
+  before: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "self.find('/[a-z]+') != ''"}, {rule: "self.find('@.*:') != ''"}]}
+  after: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "self.find('/[a-z]+') != ''"}, {rule: "self.find('@.*:') != ''"}, {rule: "self.contains('@')"}]}
+- name: a URL that may no longer have a fragment
+  before: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "isURL(self)"}, {rule: "url(self).getScheme() == 'https'"}, {rule: "url(self).getHostname() != ''"}, {rule: "!self.contains('@')"}]}
+  after: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "isURL(self)"}, {rule: "url(self).getScheme() == 'https'"}, {rule: "url(self).getHostname() != ''"}, {rule: "!self.contains('@')"}, {rule: "!self.contains('#')"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a long host before a port
+  before: {type: string, maxLength: 300, x-kubernetes-validations: [{rule: "isURL('http://' + self) && int(url('http://' + self).getPort()) <= 65535"}]}
+  after: {type: string, maxLength: 255, x-kubernetes-validations: [{rule: "isURL('http://' + self) && int(url('http://' + self).getPort()) <= 65535"}]}
+  want: [bound-tightened .spec rejected]
+- name: the length of a canonical address
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "ip.isCanonical(self)"}]}
+  after: {type: string, maxLength: 39, x-kubernetes-validations: [{rule: "ip.isCanonical(self)"}]}
+- name: the length of any address
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isIP(self)"}]}
+  after: {type: string, maxLength: 39, x-kubernetes-validations: [{rule: "isIP(self)"}]}
+  want: [bound-tightened .spec rejected]
+- name: an address that the format took and the library does not
+  before: {type: string, format: ipv6, maxLength: 64}
+  after: {type: string, format: ipv6, maxLength: 64, x-kubernetes-validations: [{rule: "isIP(self)"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a prefix in place of a name
+  before: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "!format.dns1123Label().validate(self).hasValue()"}]}
+  after: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "!format.dns1123LabelPrefix().validate(self).hasValue()"}]}
+- name: a name in place of a prefix
+  before: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "!format.dns1123LabelPrefix().validate(self).hasValue()"}]}
+  after: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: "!format.dns1123Label().validate(self).hasValue()"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a day of the week
+  before: {type: string, format: date-time}
+  after: {type: string, format: date-time, x-kubernetes-validations: [{rule: "self.getDayOfWeek() != 0"}]}
+  want: [cel-rule-tightened .spec rejected]

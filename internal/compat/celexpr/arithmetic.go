@@ -78,9 +78,17 @@ func (s scope) sumOf(e ast.Expr) (cases, bool) {
 	var tally conditionTally
 	var sum cases
 	linear := true
-	for i, part := range summands(e) {
-		value := s.valueOf(part.expr).measured()
-		tally.add(value, part.operator)
+	parts, combinations := summands(e), 1
+	values := make([]cases, len(parts))
+	for i, part := range parts {
+		values[i] = s.valueOf(part.expr).measured()
+		combinations = min(combinations*len(values[i]), maxCases+1)
+	}
+	for i, part := range parts {
+		value := values[i]
+		if tally.add(value, part.operator); combinations > maxCases && len(value) > 1 {
+			value = s.asOneInteger(part.expr, value)
+		}
 		if i == 0 {
 			sum = value
 		} else if linear {
@@ -94,6 +102,30 @@ func (s scope) sumOf(e ast.Expr) (cases, bool) {
 		return cases{{solver.And(tally.defined...), countOf(tally.conditions)}}, true
 	}
 	return sum, linear
+}
+
+// asOneInteger returns the cases of an integer as one variable, which keeps a long sum from multiplying them. It leaves other values as they are.
+func (s scope) asOneInteger(e ast.Expr, value cases) cases {
+	derivation, ok := s.derivationOf(e)
+	var integers []number
+	var defined []solver.Formula
+	isSmall := true
+	for _, one := range value {
+		n, when, isNumber := asNumber(one.term)
+		if !ok || !isNumber || n.unit != integerUnits {
+			return value
+		}
+		integers, defined = append(integers, n), append(defined, solver.And(one.when, when))
+		isSmall = isSmall && n.IsSmall()
+	}
+	variable := s.search.DefineInteger(derivation.Key, isSmall, func(variable *solver.Slot) solver.Formula {
+		var ways []solver.Formula
+		for i, n := range integers {
+			ways = append(ways, solver.And(defined[i], variable.Number().Equals(n.Linear)))
+		}
+		return solver.Or(ways...)
+	})
+	return cases{{solver.Or(defined...), number{variable.Number(), integerUnits}}}
 }
 
 type summand struct {
@@ -124,7 +156,10 @@ func combine(operator string, left, right cases) (cases, bool) {
 			if !ok {
 				return nil, false
 			}
-			fits := solver.And(solver.Number(result.unit.least).Below(result.Linear, false), result.Below(solver.Number(result.unit.most), false))
+			fits := solver.True
+			if result.unit != integerUnits || !result.FitsInt64() {
+				fits = solver.And(solver.Number(result.unit.least).Below(result.Linear, false), result.Below(solver.Number(result.unit.most), false))
+			}
 			return cases{{solver.And(xWhen, yWhen, fits), result}}, true
 		})
 	})

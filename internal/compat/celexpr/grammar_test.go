@@ -37,7 +37,7 @@ func mapsOf(a, b any) []any {
 }
 
 var fieldTypes = []fieldType{
-	{"S", text, []any{"", "a", "b", "ab", "A", "a/b", "/a", "a/b/a", "é", "1", "-1", "2", "1s", "1m", "60s", "1Gi", "1.0.0", "1.0.0-a", "https://a/", "http://b", "192.0.2.1", "::1", "::/1", "10.0.0.0/2"}},
+	{"S", text, []any{"", "a", "b", "ab", "A", "a/b", "/a", "a/b/a", "é", "1", "-1", "2", "1s", "1m", "60s", "1Gi", "1.0.0", "1.0.0-a", "https://a/", "http://b", "192.0.2.1", "::1", "::/1", "::01", "ab-", "-", "10.0.0.0/2"}},
 	{"S", `{type: string, enum: [a, ab, a/b, "1", 1m]}`, []any{"a", "ab", "a/b", "1", "1m"}},
 	{"S", `{type: string, pattern: "^[0-2][sm]?$"}`, []any{"0", "1", "2", "0s", "1s", "2s", "0m", "1m", "2m"}},
 	{"S", `{type: string, nullable: true, maxLength: 1}`, []any{nil, "", "a", "b", "1", "/"}},
@@ -77,19 +77,20 @@ var (
 			"<I> <c> <I>", "<I> <c> <I>", "<I> in <N>", "<I> % 2 <e> 0", "<F> <c> <F>", "<F> <c> <I>", "<D> <c> <D>", "<T> <c> <T>",
 			"<Q>.isLessThan(<Q>)", "<Q> <e> <Q>", "<V>.isGreaterThan(<V>)", "type(<X>) == string", "<X> <c> <n>", "<X> <e> <S>",
 			"<L>.<q>(x, <B x:S>)", "<S>.split('/').<q>(x, <B x:S>)", "isSemver(<S>, true)", "cidr('192.0.2.0/24').containsIP(<S>)", "<L> <e> <L>", "<L> <e> []", "sets.contains(<L>, <L>)", "sets.intersects(<L>, <L>)", "<N>.<q>(x, <B x:I>)", "<N> <e> <N>",
-			"<M>.<q>(x, <B x:S>)", "<M>.<q>(x, <B x:S>)", "<M>.all(x, y, <B y:S>)", "<M> <e> <M>", "<M> <e> {}", "has(<M>.a)", "<M>.all(x, <M>[x] <e> <S>)",
+			"<M>.<q>(x, <B x:S>)", "<M>.<q>(x, <B x:S>)", "<M>.all(x, y, <B y:S>)", "<L>.<q>(x, y, <B y:S>)", "ip.isCanonical(<S>)", "format.dns1123LabelPrefix().validate(<S>).hasValue()", "<M> <e> <M>", "<M> <e> {}", "has(<M>.a)", "<M>.all(x, <M>[x] <e> <S>)",
 			"<M>.all(x, x in <M> && <M>[x] == <M>[x])", "<K>.<q>(x, <B x:L>)", "<O>.<q>(x, has(x.v) && x.v <c> <I>)", "<O>.<q>(x, x.k <e> <S>)",
 			"<S> in <O>.map(x, x.k)", "<O> <e> <O>", "<O>.all(x, x in <O>)", "<M>.?a <e> <M>.?b", "<L>[?0].optMap(x, <B x:S>).orValue(<B>)", "<M>.?a <e> optional.of(<S>)",
 		},
 		"S": {
 			"<S>.lowerAscii()", "<S>.upperAscii()", "<S>.split('/')[<n>]", "<S>.split('/', 2)[<n>]", "<S>.substring(<n>)", "<S>.substring(<n>, 2)",
-			"<S>.find('^[^/]+')", "<S>.find('[a-z]+')", "(<S> + <S>)", "<S>.replace('a', 'b')", "<S>.trim()", "url(<S>).getScheme()", "url(<S>).getHost()",
+			"<S>.find('^[^/]+')", "<S>.find('[a-z]+')", "<S>.find('/.*$')", "<S>.find('\\\\bb?')", "<S>.charAt(<n>)", "(<S> + <S>)", "<S>.replace('a', 'b')", "<S>.trim()", "url(<S>).getScheme()", "url(<S>).getHost()",
 			"<L>[<n>]", "<M>[<S>]", "<M>.a", "<M>.?b.orValue(<S>)", "<M>[?'a'].or(<M>.?b).value()", "(<B> ? <S> : <S>)", "string(<X>)", "<L>.join('/')",
 		},
 		"I": {
 			"size(<S>)", "size(<L>)", "size(<M>)", "size(<L> + <L>)", "size(<S> + <S>)", "<S>.split('/').size()", "(<I> + <I>)", "(<I> - <I>)", "(2 * <I>)", "(<I> * 3 + <I>)", "(<I> * <I>)", "(<I> / 2)",
 			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "<O>.map(x, x.?v.orValue(0)).sum()", "size(<L>.filter(x, <B x:S>))", "((<B> ? 1 : 0) + (<B> ? 1 : 0))",
-			"<Q>.compareTo(<Q>)", "<V>.compareTo(<V>)", "<S>.indexOf('a')", "{'a': 1, 'b': 2}[<S>]",
+			"<Q>.compareTo(<Q>)", "<V>.compareTo(<V>)", "<S>.indexOf('a')", "<L>.indexOf(<S>)", "<N>.indexOf(<I>)", "<N>.min()", "<N>.max()",
+			"((<B> ? <I> : 0) + (<B> ? <I> : 2) + (<B> ? 1 : <I>) - (<B> ? size(<L>) : 0) + (<B> ? 3 : 0))", "{'a': 1, 'b': 2}[<S>]",
 		},
 		"D": {"duration(<S>)", "(<D> + <D>)", "(<T> - <T>)"}, "T": {"(<T> + <D>)", "(<T> - <D>)"}, "F": {"(<F> + <F>)", "double(<I>)"},
 		"Q": {"quantity(<S>)", "quantity(<S>)", "quantity(string(<X>))"}, "V": {"semver(<S>)"}, "L": {"[<S>, <S>]", "<S>.split('/')", "<K>[<n>]"},

@@ -110,6 +110,12 @@ func isIdent(e ast.Expr, name string) bool {
 	return e.Kind() == ast.IdentKind && e.AsIdent() == name
 }
 
+// mentions reports whether an expression has an identifier of that name.
+func mentions(e ast.Expr, name string) (found bool) {
+	ast.PreOrderVisit(e, ast.NewExprVisitor(func(part ast.Expr) { found = found || isIdent(part, name) }))
+	return found
+}
+
 func isZero(e ast.Expr) bool {
 	return e.Kind() == ast.LiteralKind && e.AsLiteral().Value() == int64(0)
 }

@@ -30,8 +30,12 @@ func (s scope) loopOver(receiver term, args []ast.Expr) (loop, bool) {
 	}
 	// With two variables, a map gives its key and value. A list's index has no translation.
 	at, ok := receiver.(slotRef)
-	if !ok || len(args) != 3 || !at.isMap() || args[1].Kind() != ast.IdentKind {
+	if !ok || len(args) != 3 || args[1].Kind() != ast.IdentKind {
 		return loop{}, false
+	}
+	if !at.isMap() {
+		over, ok := s.loopOver(receiver, args[1:])
+		return over, ok && !mentions(condition, variable)
 	}
 	return loopOverSlot(at.slot, func(element *solver.Slot) truth {
 		return s.with(variable, always(at.iterated(element))).with(args[1].AsIdent(), always(at.element(element))).truthOf(condition)

@@ -130,6 +130,8 @@ func (o *opaqueExpr) describePath(e ast.Expr, local []string, slots *[]*solver.S
 		at = t
 	case optional:
 		at, prefix = t.slotRef, fmt.Sprintf("?%d#", t.steps)
+		// Two new fields with one default share a slot, although each is there only with its own parent.
+		o.unbound = o.unbound || at.slot.IsConstant()
 	default:
 		return "", false
 	}

@@ -54,9 +54,7 @@ func Parse(source string) (*Rule, error) {
 		}
 		rule := &Rule{expr: tree.Expr(), info: tree.SourceInfo(), hints: hintsOf(tree.Expr())}
 		rule.uses = sync.OnceValue(func() []use { return usesOf(rule.expr) })
-		ast.PreOrderVisit(rule.expr, ast.NewExprVisitor(func(e ast.Expr) {
-			rule.UsesOldSelf = rule.UsesOldSelf || isIdent(e, oldSelf)
-		}))
+		rule.UsesOldSelf = mentions(rule.expr, oldSelf)
 		rule.Canonical, err = rule.source(rule.expr)
 		return rule, err
 	})
@@ -69,8 +67,14 @@ func (r *Rule) source(e ast.Expr) (string, error) {
 // Holds returns when the rule accepts a value that is present. node is
 // the schema that the rule is part of, which gives it types and defaults.
 func (r *Rule) Holds(slot *solver.Slot, node *schema.Node, optionalOldSelf bool) solver.Formula {
-	skipped := slot.Is(schema.Null)
-	in := scope{rule: r, search: slot.Search()}.with(self, always(slotRef{slot, node}))
+	in, skipped := r.scopeAt(slot, node, optionalOldSelf)
+	return solver.Or(skipped, in.truthOf(r.expr).yes)
+}
+
+// scopeAt binds the rule's variables to a value that is present, and returns when the server skips the rule.
+func (r *Rule) scopeAt(slot *solver.Slot, node *schema.Node, optionalOldSelf bool) (in scope, skipped solver.Formula) {
+	skipped = slot.Is(schema.Null)
+	in = scope{rule: r, search: slot.Search()}.with(self, always(slotRef{slot, node}))
 	if r.UsesOldSelf {
 		prior := slot.Prior()
 		if prior == nil {
@@ -83,7 +87,7 @@ func (r *Rule) Holds(slot *solver.Slot, node *schema.Node, optionalOldSelf bool)
 			skipped = solver.Or(skipped, prior.Is(schema.Absent|schema.Null))
 		}
 	}
-	return solver.Or(skipped, in.truthOf(r.expr).yes)
+	return in, skipped
 }
 
 // HoldsUnchanged is Holds for an update that leaves the value as it is, under a rule without optionalOldSelf.

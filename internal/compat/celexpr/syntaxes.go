@@ -3,6 +3,7 @@ package celexpr
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
@@ -70,11 +71,14 @@ var (
 		Name: "normalised semver", Examples: []string{"1.0.0", "v1.2", "1.0.0-rc.1"}, Inner: `^v?` + smallVersion + `(\.` + smallVersion + `){0,2}$`,
 	})
 	ipSyntax = parsedBy("ip(text)", solver.Syntax{
-		Name: "IP", Examples: []string{"192.0.2.1", "2001:db8::1", "::1"},
+		Name: "IP", Examples: []string{"192.0.2.1", "2001:db8::1", "::1"}, NearMisses: []string{"::ffff:192.0.2.1", "192.0.2.01"},
 		Outer: `^(` + ipv4 + `|` + anyIPv6 + `)$`, Inner: `^(` + ipv4 + `|` + someIPv6 + `)$`,
 	})
+	canonicalIPSyntax = parsedBy("ip.isCanonical(text)", solver.Syntax{
+		Name: "canonical IP", Examples: ipSyntax.Examples, Outer: `^(` + ipv4 + `|[0-9a-f:]{2,39})$`, Inner: `^` + ipv4 + `$`,
+	})
 	cidrSyntax = parsedBy("cidr(text)", solver.Syntax{
-		Name: "CIDR", Examples: []string{"192.0.2.0/24", "2001:db8::/32", "0.0.0.0/0"},
+		Name: "CIDR", Examples: []string{"192.0.2.0/24", "2001:db8::/32", "0.0.0.0/0"}, NearMisses: []string{"::ffff:192.0.2.0/120", "192.0.02.0/24"},
 		Outer: `^(` + ipv4 + ipv4Prefix + `|` + anyIPv6 + ipv6Prefix + `)$`, Inner: `^(` + ipv4 + ipv4Prefix + `|` + someIPv6 + ipv6Prefix + `)$`,
 	})
 	// uriSyntax has the name of the format that is checked by the same function.
@@ -182,6 +186,15 @@ func hasNamedFormat(name string, slot *solver.Slot) (solver.Formula, bool) {
 			valid = solver.And(valid, solver.Not(slot.Matches(mustCompile(format.excluded))))
 		}
 		return valid, true
+	}
+	if whole, isPrefix := strings.CutSuffix(name, "Prefix"); isPrefix {
+		// A prefix is the same as a whole name, unless it ends in a dash.
+		valid, ok := hasNamedFormat(whole, slot)
+		if !ok {
+			return nil, false
+		}
+		source := "!format." + name + "().validate(text).hasValue()"
+		return solver.Or(valid, slot.Conforms(parsedBy("text.endsWith('-') && "+source, solver.Syntax{Name: name, Outer: `-$`, Examples: []string{"ab-"}}))), true
 	}
 	switch name {
 	case "uri":

@@ -184,7 +184,11 @@ func (s scope) valueOfCall(e ast.Expr) (cases, bool) {
 		return s.project(args[0], args[1].AsIdent(), args[2])
 	case slices.Contains([]string{"of", "none", "value", "or", "orValue", "optMap", "optFlatMap"}, name):
 		return s.optionalFunction(name, args)
-	case slices.Contains([]string{"lowerAscii", "upperAscii", "substring", "split", "find"}, name):
+	case name == "indexOf" && len(args) == 2:
+		return s.indexOf(e)
+	case name == "find" && len(args) == 2:
+		return s.found(e)
+	case slices.Contains([]string{"lowerAscii", "upperAscii", "substring", "charAt", "split"}, name):
 		return s.textFunction(name, args)
 	case len(args) == 1:
 		return s.valueOfUnary(e, name, args[0])
@@ -204,6 +208,8 @@ func (s scope) valueOfUnary(e ast.Expr, name string, argument ast.Expr) (cases, 
 		return s.valueOf(argument), true
 	case "sum":
 		return s.totalOf(e, argument)
+	case "min", "max":
+		return s.extremeOf(e, argument, name == "min")
 	case "getScheme":
 		return s.schemeOf(argument)
 	case "sign":

@@ -4,10 +4,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/cel-go/common/ast"
@@ -141,12 +139,12 @@ func (t text) call(name string, args []any) (cases, bool) {
 			needed, _ := smallIndex(args[len(args)-1])
 			return viewed(t.view.Slice(first, last)).given(t.length().atLeast(needed)), true
 		}
+	case name == "charAt":
+		if index, ok := smallIndex(args[0]); ok {
+			return viewed(t.view.Slice(index, index+1)).given(t.length().atLeast(index)), true
+		}
 	case name == "split" && utf8.RuneCountInString(word) == 1 && last > 0:
 		return always(pieces{t, []rune(word)[0], last}), true
-	case name == "find":
-		if separator, ok := prefixUpTo(word); ok {
-			return viewed(t.view.Segments(separator, 0, 1)), true
-		}
 	}
 	return nil, false
 }
@@ -154,27 +152,6 @@ func (t text) call(name string, args []any) (cases, bool) {
 func smallIndex(value any) (int, bool) {
 	index, ok := value.(int64)
 	return int(index), ok && index >= 0 && index < maxRepeat
-}
-
-// prefixUpTo recognises a pattern such as ^[^/]+, which finds all that comes before a separator.
-func prefixUpTo(expression string) (separator rune, ok bool) {
-	parsed, err := syntax.Parse(expression, syntax.Perl)
-	if err != nil || parsed.Op != syntax.OpConcat || len(parsed.Sub) != 2 || parsed.Sub[0].Op != syntax.OpBeginText {
-		return 0, false
-	}
-	loop := parsed.Sub[1]
-	for loop.Op == syntax.OpCapture {
-		loop = loop.Sub[0]
-	}
-	if loop.Op != syntax.OpPlus && loop.Op != syntax.OpStar || loop.Flags&syntax.NonGreedy != 0 {
-		return 0, false
-	}
-	class := loop.Sub[0]
-	if class.Op != syntax.OpCharClass || len(class.Rune) != 4 {
-		return 0, false
-	}
-	separator = class.Rune[1] + 1
-	return separator, slices.Equal(class.Rune, []rune{0, separator - 1, separator + 1, unicode.MaxRune})
 }
 
 // textTest turns a string function with a constant argument into a pattern.

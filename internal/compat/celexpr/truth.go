@@ -108,6 +108,11 @@ func (s scope) knownTruth(e ast.Expr) (truth, bool) {
 			return result, true
 		}
 		return s.macroOverPieces(e)
+	case "isCanonical":
+		value, ok := s.onString(args[len(args)-1], func(slot *solver.Slot) (cases, bool) {
+			return decidedIf(slot.Conforms(ipSyntax), slot.Conforms(canonicalIPSyntax)).asCases(), true
+		})
+		return value.asTruth(), ok
 	case "hasValue":
 		return s.valueOf(args[0]).test(isFilled)
 	case "matches", "startsWith", "endsWith", "contains":

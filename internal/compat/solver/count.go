@@ -19,11 +19,16 @@ func (s *Slot) Capacity(within schema.Kinds, identity func(element *Slot) []*Slo
 	if _, ok := known[s.Node]; !ok {
 		// Counting asserts the node's schema, which asks for its capacity again.
 		known[s.Node] = math.MaxInt
-		scratch := NewSearch(s.search.constrain, s.search.cache)
-		scratch.capacities = known
-		known[s.Node] = scratch.capacity(s, within, identity)
+		known[s.Node] = s.search.scratch().capacity(s, within, identity)
 	}
 	return known[s.Node], known[s.Node] < maxSize
+}
+
+// scratch returns a search over the same schemas that knows nothing of the current branch.
+func (s *Search) scratch() *Search {
+	scratch := NewSearch(s.constrain, s.cache)
+	scratch.capacities = s.capacities
+	return scratch
 }
 
 // capacity takes no decision, so it counts some identities that a disjunction excludes.

@@ -23,9 +23,11 @@ type Derivation struct {
 	Compute func(*Model) Evaluation
 	// Approximate says that the result depends on more than Inputs and Tested.
 	Approximate bool
-	// Lemma, if set, returns a formula about the result that always holds. It is
-	// asserted only if a search without it fails, since it multiplies the cases.
-	Lemma func(result *Slot) Formula
+	// Meaning and Lemma, if set, return formulas about the result that always hold. Meaning is asserted when
+	// the result is first used, and Lemma only if a search without it fails, since it multiplies the cases.
+	Meaning, Lemma func(result *Slot) Formula
+	// IsPart says that the result is a part of the input's string. It serves only for guesses.
+	IsPart bool
 	// Encode, if set, turns a string into an input for which that is the result. It serves only for guesses.
 	Encode func(result string) string
 	// Total, if set, relates the result to the items of a list.
@@ -47,6 +49,11 @@ func (s *Search) Derive(d Derivation) *Slot {
 // DeriveInteger is Derive for a function that is known to give an int64.
 func (s *Search) DeriveInteger(d Derivation) *Slot {
 	return s.derive(d, schema.Integer)
+}
+
+// DeriveString is Derive for a function that is known to give a string.
+func (s *Search) DeriveString(d Derivation) *Slot {
+	return s.derive(d, schema.String)
 }
 
 // Auxiliary returns the root for a value that lemmas speak of, which is the same for one key.
@@ -77,6 +84,9 @@ func (s *Search) derive(d Derivation, domain schema.Kinds) *Slot {
 	if slot.derivation.Lemma == nil {
 		slot.derivation.Lemma = d.Lemma
 	}
+	if slot.meaning == nil {
+		slot.meaning = d.Meaning
+	}
 	return slot
 }
 
@@ -101,10 +111,8 @@ func totalFunction(inputs []*Slot, kinds schema.Kinds, function func(values []an
 // pendingLemma returns the first lemma that applies on the current branch and is not asserted yet.
 func (s *Search) pendingLemma() (lemma Formula, because decisions, ok bool) {
 	for _, slot := range s.slots {
-		if slot.derivation == nil || slot.derivation.Lemma == nil || slot.lemmaAsserted {
-			continue
-		}
-		if len(slot.facts) == 0 || slot.derivation.ordered && !slot.equates() {
+		lemmaOf := slot.lemma()
+		if lemmaOf == nil || slot.lemmaAsserted {
 			continue
 		}
 		if !s.round.lemmas {
@@ -113,9 +121,21 @@ func (s *Search) pendingLemma() (lemma Formula, because decisions, ok bool) {
 		}
 		s.save(slot)
 		slot.lemmaAsserted = true
-		return slot.derivation.Lemma(slot), slot.decisions(), true
+		return lemmaOf(slot), slot.decisions(), true
 	}
 	return nil, decisions{}, false
+}
+
+// lemma returns the lemma that applies to the slot on the current branch, or nil.
+func (s *Slot) lemma() func(*Slot) Formula {
+	switch {
+	case len(s.facts) == 0:
+	case s.derivation != nil && (!s.derivation.ordered || s.equates()):
+		return s.derivation.Lemma
+	case s.isLongList():
+		return (*Slot).pigeonholes
+	}
+	return nil
 }
 
 // openCases returns the cases of the first input whose presence or size is undecided, or nil if there is none.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -136,7 +137,7 @@ func (g *group) guess(slot *Slot) *guesses {
 	own := &guesses{words: words[:min(len(words), 3)]}
 	own.plain, _ = search.candidates(slot, plainCandidates)
 	own.pending = []func() []any{
-		func() []any { return g.preimages(slot, "") },
+		func() []any { return append(g.preimages(slot, ""), g.around(slot)...) },
 		func() []any { return texts.withStretched(slices.Concat(hints.Constants, hints.Examples)) },
 		func() (near []any) {
 			for _, constant := range hints.Constants {
@@ -180,6 +181,28 @@ func (g *group) preimages(variable *Slot, shape string) (values []any) {
 			}
 			values = append(values, result)
 		}
+	}
+	return values
+}
+
+// around returns strings for a variable that hold a suitable string for each of the parts that are taken out of it.
+func (g *group) around(variable *Slot) (values []any) {
+	const choices = 3
+	search := g.model.search
+	var parts [][]any
+	for _, check := range g.checks {
+		if check.derivation.IsPart && slices.Contains(g.reads[check], variable) {
+			if members, _ := search.valuesOf(check, schema.String, check.facts).list(choices); len(members) > 0 {
+				parts = append(parts, members)
+			}
+		}
+	}
+	for i := 0; i < choices && len(parts) > 0; i++ {
+		var shapes []string
+		for _, members := range parts {
+			shapes = append(shapes, regexp.QuoteMeta(members[i%len(members)].(string)))
+		}
+		values = append(values, search.valuesOf(variable, schema.String, variable.facts).shapedLike(shapes...)...)
 	}
 	return values
 }
@@ -257,26 +280,31 @@ func shapes(words []string, hints Hints) (patterns []string) {
 // stepsPerAutomaton weighs building an automaton for a guess against one step of the search.
 const stepsPerAutomaton = 100
 
-// shapedLike returns some strings of the set that also match a pattern.
-func (v valueSet) shapedLike(shape string) []any {
-	expression, err := regexp.Compile(shape)
-	if err != nil {
-		return nil
+// shapedLike returns some strings of the set that also match some patterns.
+func (v valueSet) shapedLike(shapes ...string) []any {
+	for _, shape := range shapes {
+		expression, err := regexp.Compile(shape)
+		if err != nil {
+			return nil
+		}
+		v.literals = append(slices.Clip(v.literals), literal{tested: schema.String, test: matches{expression, pattern.View{}}})
 	}
 	v.search.steps += stepsPerAutomaton
-	v.literals = append(slices.Clip(v.literals), literal{tested: schema.String, test: matches{expression, pattern.View{}}})
 	members, _ := v.list(3)
 	return members
 }
 
-// withStretched adds to some values a longer form of each text that is too short for the set.
+// withStretched adds to some values longer forms of each text that is too short for the set.
 func (v valueSet) withStretched(values []any) []any {
+	least, _ := v.sizes()
 	for _, value := range values {
 		if text, ok := value.(string); ok {
-			// One way is enough, since each guess costs a run of the interpreter.
-			for longer := range v.stretched(text) {
-				values = append(values, longer)
-				break
+			// Each guess costs a run of the interpreter, so only the ends of the last words are repeated.
+			words := token.FindAllStringIndex(text, -1)
+			for _, word := range slices.Backward(words[max(0, len(words)-3):]) {
+				if missing := least - utf8.RuneCountInString(text); missing > 0 && least <= maxStretch {
+					values = append(values, text[:word[1]]+strings.Repeat(text[word[1]-1:word[1]], missing)+text[word[1]:])
+				}
 			}
 		}
 	}
@@ -285,12 +313,7 @@ func (v valueSet) withStretched(values []any) []any {
 
 // formatExamples returns the members among the examples of the set's syntaxes, or failing that one that is stretched.
 func (v valueSet) formatExamples() []any {
-	var examples []string
-	for _, l := range v.literals {
-		if syntax, ok := l.test.(conforms); ok && !l.inverted {
-			examples = append(examples, syntax.Examples...)
-		}
-	}
+	examples := v.syntaxExamples()
 	if members := v.keep(asValues(examples)); len(members) > 0 {
 		return members
 	}
@@ -302,6 +325,33 @@ func (v valueSet) formatExamples() []any {
 		}
 	}
 	return nil
+}
+
+// syntaxExamples returns the examples of the syntaxes that the set has, and the near misses of those that it must not have.
+func (v valueSet) syntaxExamples() []string {
+	var examples, nearMisses []string
+	for _, l := range v.literals {
+		if syntax, ok := l.test.(conforms); ok && l.inverted {
+			nearMisses = append(nearMisses, syntax.NearMisses...)
+		} else if ok {
+			examples = append(examples, syntax.Examples...)
+		}
+	}
+	if len(examples) > 0 {
+		examples = append(examples, nearMisses...)
+	}
+	return examples
+}
+
+// continuedExamples returns the shortest member that starts with each example.
+func (v valueSet) continuedExamples() []any {
+	var continued []string
+	least, most := v.sizes()
+	for _, example := range v.syntaxExamples() {
+		longer, _ := v.language(pattern.Constraint{Pattern: "^" + regexp.QuoteMeta(example)}).Strings(least, most, 1)
+		continued = append(continued, longer...)
+	}
+	return v.keep(asValues(continued))
 }
 
 // maxStretch is the longest string that is worth guessing.

@@ -119,8 +119,8 @@ type Syntax struct {
 	Accepts func(string) bool
 	// Every member matches Outer. Every string that matches Inner is a member, unless Inner is empty.
 	Outer, Inner string
-	// Examples are members, the plainest first.
-	Examples []string
+	// Examples are members, the plainest first. NearMisses are no members, but similar syntaxes take them.
+	Examples, NearMisses []string
 }
 
 // Conforms holds for a string of the syntax.

@@ -9,8 +9,8 @@ import (
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// maxCopies is the longest list worth building, and maxNumberCopies the longest list of numbers, which take less room.
-const maxCopies, maxNumberCopies = 20_000, 200_000
+// maxCopies is the longest list worth building, and maxScalarCopies the longest list of scalars, which take less room.
+const maxCopies, maxScalarCopies = 20_000, 200_000
 
 // Model gives concrete values to the slots of a branch in which every decision is taken.
 // It is valid only during the call that receives it.
@@ -20,6 +20,8 @@ type Model struct {
 	chosen map[*Slot]any
 	// copyOf maps a container to the one that it is built as a copy of, because the two must be equal.
 	copyOf map[*Slot]*Slot
+	// reversed has the lists whose items stand in the opposite order.
+	reversed map[*Slot]bool
 }
 
 // Value returns a new copy of the slot's value, or false if it is absent.
@@ -70,6 +72,10 @@ func (m *Model) build(slot *Slot, vary variation) any {
 		}
 	}
 	template := slot.padding()
+	if template != nil && len(slot.universals) > 0 {
+		// Its own copies vary, and a value from an outer variation could repeat one of theirs.
+		vary = nil
+	}
 	for _, element := range elements {
 		add(element, nil, vary)
 	}
@@ -84,6 +90,9 @@ func (m *Model) build(slot *Slot, vary variation) any {
 			}
 		}
 	}
+	if m.reversed[slot] {
+		slices.Reverse(list)
+	}
 	if slot.kinds == schema.Array {
 		return list
 	}
@@ -91,7 +100,7 @@ func (m *Model) build(slot *Slot, vary variation) any {
 }
 
 func (s *Slot) canRepeat(times int) bool {
-	return times <= maxCopies || times <= maxNumberCopies && s.within == schema.Array && s.kinds.Only(schema.Number) && len(s.parent.universals) == 0
+	return times <= maxCopies || times <= maxScalarCopies && s.within == schema.Array && s.kinds.Only(schema.Scalar) && len(s.parent.universals) == 0
 }
 
 func (m *Model) keyOf(element *Slot, vary variation) string {
@@ -108,6 +117,7 @@ func (m *Model) variations(count int) func(n int) variation {
 		return func(slot *Slot) any {
 			if values[slot] == nil {
 				listed, _ := m.search.candidates(slot, count)
+				listed = m.passing(slot, listed)
 				// The values of the other elements come last, so that a set can have all that there are.
 				var taken []any
 				for _, other := range m.search.slots {
@@ -121,6 +131,36 @@ func (m *Model) variations(count int) func(n int) variation {
 			return values[slot][n%len(values[slot])]
 		}
 	}
+}
+
+// passing returns those of some values for a scalar that keep the facts about what is computed from scalars alone.
+func (m *Model) passing(slot *Slot, values []any) []any {
+	g := &group{model: m, lenient: true}
+	for _, check := range m.search.slots {
+		if check.derivation == nil || len(check.facts) == 0 {
+			continue
+		}
+		inputs := &group{model: m}
+		// The copies in two lists vary in step, which keeps them equal where they must be.
+		isInOtherList := func(other *Slot) bool { return other.repeated() != nil && other.repeated() != slot.repeated() }
+		if inputs.collect(check); inputs.doubt == 0 && slices.Contains(inputs.variables, slot) && !slices.ContainsFunc(inputs.variables, isInOtherList) {
+			g.checks = append(g.checks, check)
+		}
+	}
+	// This work is bounded by the list's size, and is no part of the search.
+	defer func(value any, steps int) { m.chosen[slot], m.search.steps = value, steps }(m.chosen[slot], m.search.steps)
+	return slices.DeleteFunc(values, func(value any) bool {
+		m.chosen[slot] = value
+		return !g.allHold()
+	})
+}
+
+// repeated returns the nearest element at or above the slot that its container repeats, or nil.
+func (s *Slot) repeated() *Slot {
+	for s != nil && !s.isPadding {
+		s = s.parent
+	}
+	return s
 }
 
 // items returns a list's elements in order, with each indexed one at its index.

@@ -256,6 +256,10 @@ func (s *Search) assumeFact(f fact) *conflict {
 		return s.explainEmpty(slot)
 	}
 	s.changed = append(s.changed, slot)
+	if slot.kinds == schema.Absent && slot.within == schema.Array && !slot.anonymous {
+		// A list's items leave no gaps.
+		return s.assume(Not(slot.membership()), slot.decisions())
+	}
 	return s.markPresent(slot, because)
 }
 
@@ -281,6 +285,7 @@ func (s *Search) markPresent(slot *Slot, because decisions) *conflict {
 	if slot.derivation == nil {
 		implied = append(implied, s.constrain(slot))
 	}
+	implied = append(implied, slot.meanings())
 	var universals []universal
 	if slot.parent != nil {
 		universals = slot.parent.universals

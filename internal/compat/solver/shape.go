@@ -54,6 +54,9 @@ func (s *Search) openShape() (alternatives []Formula, because decisions, ok bool
 			alternatives = []Formula{slot.Is(schema.Scalar), slot.Is(schema.Object), slot.Is(schema.Array), slot.Is(schema.Null)}
 			because = slot.presence
 		default:
+			if item := slot.missingItem(); item != nil {
+				return []Formula{item.Is(schema.Present)}, slot.decisions(), true
+			}
 			if alternatives, doubt, needed := s.fitSize(slot); needed {
 				because = slot.decisions().doubting(doubt)
 				for _, child := range slot.children {
@@ -67,6 +70,17 @@ func (s *Search) openShape() (alternatives []Formula, because decisions, ok bool
 		}
 	}
 	return nil, decisions{}, false
+}
+
+// missingItem returns an indexed item that a list lacks although its size demands it, or nil.
+func (s *Slot) missingItem() *Slot {
+	least, _ := s.search.valuesOf(s, s.kinds, s.facts).sizes()
+	for _, child := range s.children {
+		if s.kinds == schema.Array && child.within == schema.Array && !child.anonymous && !child.present && child.index() < least {
+			return child
+		}
+	}
+	return nil
 }
 
 // presenceDecisions returns why the slot is present, or why it is absent.
@@ -91,7 +105,7 @@ func (s *Search) fitSize(container *Slot) (alternatives []Formula, doubt Doubt, 
 	}
 	for _, child := range container.children {
 		// A list's items leave no gaps.
-		if child.within == schema.Array && !child.anonymous && !child.present && child.index() < max(count, least) {
+		if child.within == schema.Array && !child.anonymous && !child.present && child.index() < count {
 			return []Formula{child.Is(schema.Present)}, 0, true
 		}
 	}

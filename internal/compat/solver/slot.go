@@ -38,6 +38,10 @@ type Slot struct {
 	named      map[string]*Slot
 	key, prior *Slot
 	derivation *Derivation
+	// meaning, if set, always holds of a slot that stands for no location. It is asserted on the slot's first use.
+	meaning func(*Slot) Formula
+	// isSmall is for a defined integer.
+	isSmall bool
 
 	slotState
 }
@@ -54,7 +58,7 @@ type slotState struct {
 	demands int
 	// isPadding marks the element that a long list or map repeats.
 	isPadding bool
-	// lemmaAsserted is for a derived slot.
+	// lemmaAsserted is for a derived slot, or a long list.
 	lemmaAsserted bool
 }
 

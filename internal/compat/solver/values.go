@@ -146,6 +146,9 @@ func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
 			return candidates, false
 		}
 	}
+	if candidates = v.keep(append(candidates, v.continuedExamples()...)); len(candidates) >= limit {
+		return candidates, false
+	}
 	language := v.language()
 	listed, complete := language.Strings(least, most, limit+spare)
 	candidates = v.keep(append(candidates, asValues(listed)...))
