@@ -24,7 +24,7 @@ type ruleCosts struct {
 }
 
 func estimateCosts(p *pair, before ruleSet) ruleCosts {
-	costs := ruleCosts{each: apiserver.EstimateRules(p.New.Structural(), p.New.Resource)}
+	costs := ruleCosts{each: estimateWithSizes(p, declaredSize)}
 	var all, changed float64
 	for i, estimate := range costs.each {
 		cost := float64(estimate.MaxCost) * repetitions(p)
@@ -42,13 +42,14 @@ func (c *comparison) judgeCost(rule newRule, costs ruleCosts) *record {
 		return nil
 	}
 	cost := costs.each[rule.index].MaxCost
-	if cost <= apiserver.CallCostLimit && !costs.mayExhaustRequest || replacesDearerRule(rule.at, cost) {
+	mayExhaustCall := cost > apiserver.CallCostLimit && c.provedCost(rule) > apiserver.CallCostLimit
+	if !mayExhaustCall && (!costs.mayExhaustRequest || replacesDearerRule(rule.at, cost)) {
 		return nil
 	}
 	o := rule.obligation("has a rule that may exceed the server's cost limit on large values, ", nil)
 	// The server does not give the rule's own message then.
 	o.refused, o.edit.RuleMessage = refusedForCost, ""
-	size := largest{at: rule.at, rules: []*celexpr.Rule{rule.Rule}}
+	size := largest{rule: rule, rules: []*celexpr.Rule{rule.Rule}}
 	if costs.mayExhaustRequest {
 		for _, other := range rule.at.New.Keywords.XValidations {
 			if parsed, err := celexpr.Parse(other.Rule); err == nil {
@@ -61,7 +62,12 @@ func (c *comparison) judgeCost(rule newRule, costs ruleCosts) *record {
 		return nil
 	}
 	p := c.newProof(o)
-	found := c.record(p, p.tryLargestInputs(size))
+	result := p.tryLargestInputs(size)
+	// The largest value need not be the dearest, so its passing does not clear a rule whose estimate is too high.
+	if result == safe && mayExhaustCall && !replacesDearerRule(rule.at, cost) {
+		result = undecided
+	}
+	found := c.record(p, result)
 	if found != nil && found.Kind != ChangeUndecided {
 		found.Message = "refuses large values that were accepted, by exceeding the server's cost limit in the rule " + clip(rule.Canonical)
 	}
@@ -81,14 +87,14 @@ func repetitions(p *pair) float64 {
 	return repetitions(p.Parent)
 }
 
-// replacesDearerRule reports whether a node lost a rule whose estimate was at least as high, and gained no more rules than it lost.
+// replacesDearerRule reports whether a node lost a rule whose estimate was about as high or higher, and gained no more rules than it lost.
 func replacesDearerRule(p *pair, cost uint64) bool {
 	if len(p.New.Keywords.XValidations) > len(p.Old.Keywords.XValidations) {
 		return false
 	}
 	kept := newRuleSet(p.New)
-	for i, estimate := range apiserver.EstimateRules(p.Old.Structural(), p.Old.Resource) {
-		if estimate.MaxCost >= cost && !kept.has(p.Old.Keywords.XValidations[i]) {
+	for i, estimate := range estimateWithSizes(&pair{Old: p.Old, New: p.Old}, declaredSize) {
+		if estimate.MaxCost+negligibleCost >= cost && !kept.has(p.Old.Keywords.XValidations[i]) {
 			return true
 		}
 	}
@@ -101,7 +107,7 @@ func refusedForCost(err *field.Error, _, _ string) bool {
 
 // tryLargestInputs sends large objects until each input of the rule has been in one, since some may exclude others.
 func (p *proof) tryLargestInputs(size largest) verdict {
-	for pending := p.inputs; len(pending) > 0; {
+	for pending := slices.Concat([][]string{pathBelow(nil, p.at)}, p.inputs); len(pending) > 0; {
 		size.needed, pending = pending[0], pending[1:]
 		sent, result := p.tryLargest(size)
 		if result != safe {
@@ -121,7 +127,7 @@ func (p *proof) tryLargest(size largest) (sent apiserver.Object, result verdict)
 	}
 	isNeeded := func(object *solver.Slot) solver.Formula { return reaches(object, size.needed) }
 	isLarge := func(object *solver.Slot) solver.Formula {
-		parts := []solver.Formula{isNeeded(object), size.of(object, nil, maxLargestBytes)}
+		parts := []solver.Formula{isNeeded(object), size.runsLoops(object), size.of(object, nil, maxLargestBytes)}
 		if prior := object.Prior(); prior != nil {
 			parts = append(parts, size.of(prior, nil, maxLargestBytes))
 		}
@@ -136,6 +142,11 @@ func (p *proof) tryLargest(size largest) (sent apiserver.Object, result verdict)
 					_, objections := p.confirm(q, writes)
 					if isRefined = p.rules.useViolated(objections); len(objections) == 0 {
 						sent = writes.sent()
+					}
+					// A search that finds its match early in a list finds it late in the reverse.
+					if sent != nil && p.witness == nil {
+						reverseLists(sent)
+						p.confirm(q, writes)
 					}
 					return true
 				})

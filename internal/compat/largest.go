@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -16,13 +17,14 @@ const (
 	// maxLargestSize is the most elements that it has in one container, and maxLargestBytes about what fits in etcd.
 	maxLargestSize  = 20_000
 	maxLargestBytes = 1_200_000
-	// minElementBytes is the room that is set aside for each element.
-	minElementBytes = 16
+	// minElementBytes is the room that is set aside for each element, and numberBytes for a number in a list.
+	minElementBytes, numberBytes = 16, 4
 )
 
 // largest states that the values which some rules look at are there, and as large as their schemas allow.
 type largest struct {
-	at    *pair
+	// rules are the changed rule, and the others of its node if their costs add up.
+	rule  newRule
 	rules []*celexpr.Rule
 	// repeats also fills the lists and maps above the rules, each of whose elements runs them again.
 	repeats bool
@@ -32,16 +34,23 @@ type largest struct {
 	longStrings bool
 }
 
+// runsLoops prefers the objects on which the changed rule's guards spare it nothing.
+func (l largest) runsLoops(object *solver.Slot) solver.Formula {
+	return solver.Prefer(fromRoot(l.rule.at, func(value *solver.Slot) solver.Formula {
+		return l.rule.RunsLoops(value, l.rule.at.New, isOptionalOldSelf(l.rule.validationRule))
+	})(object), solver.True)
+}
+
 // looksAt reports whether a path from the root leads to the rules' node, or to a value whose presence matters to them.
 func (l largest) looksAt(path []string) bool {
-	base := pathBelow(nil, l.at)
+	base := pathBelow(nil, l.rule.at)
 	return celexpr.Overlap(base, path) && (len(path) <= len(base) ||
 		slices.ContainsFunc(l.rules, func(rule *celexpr.Rule) bool { return rule.MayObserve(path[len(base):]...) }))
 }
 
 // costsBySize reports whether a larger value at a path can make the rules cost more.
 func (l largest) costsBySize(path []string) bool {
-	base := pathBelow(nil, l.at)
+	base := pathBelow(nil, l.rule.at)
 	if len(path) < len(base) {
 		return l.repeats
 	}
@@ -80,13 +89,16 @@ func about(slot *solver.Slot, kind schema.Kinds, size int) solver.Formula {
 }
 
 func (l largest) filled(container *solver.Slot, kind schema.Kinds, limit *int64, path []string, bytes int) solver.Formula {
-	size := 1
+	size, room := 1, minElementBytes
+	if kind == schema.Array && container.Node.Items.Kinds.Only(schema.Number) {
+		room = numberBytes
+	}
 	if l.costsBySize(path) {
-		size = max(1, min(int(ptr.Deref(limit, unboundedSize)), maxLargestSize, bytes/minElementBytes)/l.divisor)
+		size = max(1, min(int(ptr.Deref(limit, unboundedSize)), maxLargestSize, bytes/room)/l.divisor)
 	}
 	below := append(slices.Clip(path), celexpr.AnyElement)
 	return solver.And(about(container, kind, size), solver.Every(container, func(element *solver.Slot) solver.Formula {
-		return l.of(element, below, max(bytes/size-minElementBytes, 0))
+		return l.of(element, below, max(bytes/size-room, 0))
 	}))
 }
 
@@ -128,4 +140,14 @@ func hasValueAt(value any, path []string) bool {
 		}
 	}
 	return slices.ContainsFunc(elements, func(element any) bool { return hasValueAt(element, path[1:]) })
+}
+
+// reverseLists reverses every list in a JSON value.
+func reverseLists(value any) {
+	items, _ := value.([]any)
+	fields, _ := value.(map[string]any)
+	slices.Reverse(items)
+	for _, element := range slices.AppendSeq(slices.Clip(items), maps.Values(fields)) {
+		reverseLists(element)
+	}
 }

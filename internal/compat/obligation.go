@@ -13,7 +13,7 @@ import (
 type obligation struct {
 	kind Kind
 	edit Edit
-	// hurts holds at least for the values at the pair that the change would hurt.
+	// hurts holds at least for the values at the pair that the change would hurt. It is nil for a rule's cost, which no formula states.
 	at    *pair
 	hurts goal
 	// exact says that it holds for no others, so that a value which satisfies it proves the break.

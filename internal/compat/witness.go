@@ -13,7 +13,9 @@ func (c *comparison) finishWitnesses() {
 	breaks := newRefusals(c.found)
 	for _, r := range c.found {
 		if r.hasWitness() {
-			r.proof.avoidOtherBreaks(breaks)
+			if r.proof.hurts != nil {
+				r.proof.avoidOtherBreaks(breaks)
+			}
 			r.proof.shrinkWitness()
 			r.Witness = r.proof.publishWitness()
 		}
@@ -53,7 +55,7 @@ type refusals struct {
 func newRefusals(records []*record) *refusals {
 	r := &refusals{byField: map[string][]*proof{}}
 	for _, found := range records {
-		if p := found.proof; p != nil && p.refused != nil && p.omit == keep {
+		if p := found.proof; p != nil && p.refused != nil && p.hurts != nil && p.omit == keep {
 			field := p.target.FieldPath()
 			r.all, r.byField[field] = append(r.all, p), append(r.byField[field], p)
 		}
