@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
+	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
@@ -114,7 +115,7 @@ func (in *inspection) judgeRefusal(r refusal, old, all []refusal, object apiserv
 			return o.origin == r.origin && slices.Equal(o.at, r.at) && !slices.ContainsFunc(all, o.hasReasonOf)
 		})
 	// Where no break is to blame, the old side refused the same value in other words.
-	isRestated := causes == nil && slices.ContainsFunc(old, func(o refusal) bool { return isWithin(o.at, r.at) || isWithin(r.at, o.at) })
+	isRestated := causes == nil && slices.ContainsFunc(old, func(o refusal) bool { return crd.Within(o.at, r.at) || crd.Within(r.at, o.at) })
 	switch {
 	case isReworded || isRestated:
 	case in.dependsOnUnknown(r, at, causes):
@@ -140,7 +141,7 @@ func (in *inspection) dependsOnOtherFields(r refusal, at field, causes []*findin
 
 // judge records that a field is pruned or reads back differently, unless that is known already or depends on what is not known.
 func (in *inspection) judge(effect finding.Effect, path manifest.Path, detail, redacted string) {
-	if slices.ContainsFunc(in.Harms, func(h Harm) bool { return h.Effect != finding.Rejected && isWithin(path, h.At) }) {
+	if slices.ContainsFunc(in.Harms, func(h Harm) bool { return h.Effect != finding.Rejected && crd.Within(path, h.At) }) {
 		return
 	}
 	at := fieldAt(in.oldSchema, in.newSchema, path)
@@ -152,7 +153,7 @@ func (in *inspection) judge(effect finding.Effect, path manifest.Path, detail, r
 		in.IfWhole = append(in.IfWhole, Doubt{At: path, Reason: patchReason, Breaks: causes})
 	default:
 		in.Harms = append(in.Harms, Harm{
-			Effect: effect, Version: in.version, At: slices.Clone(path), Field: at.String(), Detail: detail, Redacted: redacted, Causes: causes,
+			Effect: effect, Version: in.version, At: path, Field: at.String(), Detail: detail, Redacted: redacted, Causes: causes,
 		})
 	}
 }

@@ -2,7 +2,6 @@ package objects
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -152,8 +151,4 @@ func (f field) stepTowards(name string) string {
 		return rest[:end+1]
 	}
 	return rest
-}
-
-func isWithin(path, ancestor manifest.Path) bool {
-	return len(path) >= len(ancestor) && slices.Equal(path[:len(ancestor)], ancestor)
 }

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 
+	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
@@ -28,7 +29,7 @@ func (in *inspection) compare(path manifest.Path, was, now any) {
 		in.compareFields(path, oldFields, newFields)
 	case len(oldItems) > 0 && len(oldItems) == len(newItems):
 		for i := range oldItems {
-			in.compare(append(path, strconv.Itoa(i)), oldItems[i], newItems[i])
+			in.compare(crd.Join(path, strconv.Itoa(i)), oldItems[i], newItems[i])
 		}
 	default:
 		in.changed(path, "reads back as "+describe(now)+", where it was "+describe(was), "reads back with another value")
@@ -39,7 +40,7 @@ func (in *inspection) compareFields(parent manifest.Path, was, now map[string]an
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		path := append(slices.Clip(parent), key)
+		path := crd.Join(parent, key)
 		before, wasThere := was[key]
 		after, isThere := now[key]
 		_, wasSent := valueAt(in.Object, path)

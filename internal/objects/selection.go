@@ -42,7 +42,7 @@ func OnDisk(location string) []Candidate {
 	base := glob
 	if _, err := os.Stat(location); err != nil {
 		base, _ = doublestar.SplitPattern(glob)
-		if _, err := os.Stat(base); err != nil || !strings.ContainsAny(glob, "*?[{") {
+		if _, err := os.Stat(base); err != nil || !source.IsGlob(glob) {
 			return nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/compat"
+	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
@@ -22,7 +23,7 @@ func (in *inspection) doubtUnknownParts() {
 		at := fieldAt(in.oldSchema, in.newSchema, path)
 		in.doubt(path, "has entries here that a template produces", breaksWhere(in.breaks, func(b *finding.Finding) bool {
 			step := at.stepTowards(b.Path)
-			_, isSpeltOut := valueAt(in.Object, append(slices.Clip(path), strings.TrimPrefix(step, ".")))
+			_, isSpeltOut := valueAt(in.Object, crd.Join(path, strings.TrimPrefix(step, ".")))
 			return judgesValue(b, at) || step != "" && !isSpeltOut || in.readsFromAbove(b, path, at)
 		}))
 	}
@@ -53,12 +54,12 @@ func (v *versionCheck) readsFromAbove(b *finding.Finding, path manifest.Path, at
 func (in *inspection) dependsOnUnknown(r refusal, at field, causes []*finding.Finding) bool {
 	isRead := func(unknown manifest.Path) bool {
 		if !slices.ContainsFunc(causes, spans) {
-			return (r.origin != byKeyword || r.isAboutContents()) && isWithin(unknown, r.at)
+			return (r.origin != byKeyword || r.isAboutContents()) && crd.Within(unknown, r.at)
 		}
 		// The error may name a field below the node whose rule or combinator it comes from.
 		return slices.ContainsFunc(causes, func(b *finding.Finding) bool {
 			depth := at.depthOf(b.Path)
-			return depth >= 0 && isWithin(unknown, r.at[:depth]) && in.readsFromAbove(b, unknown, fieldAt(in.oldSchema, in.newSchema, unknown))
+			return depth >= 0 && crd.Within(unknown, r.at[:depth]) && in.readsFromAbove(b, unknown, fieldAt(in.oldSchema, in.newSchema, unknown))
 		})
 	}
 	isOpenCollection := !r.isAboutTypeOrExcess() && slices.ContainsFunc(in.Open, func(open manifest.Path) bool { return slices.Equal(open, r.at) })
@@ -68,12 +69,12 @@ func (in *inspection) dependsOnUnknown(r refusal, at field, causes []*finding.Fi
 // mayBeFilledIn reports whether another tool may provide the value at a path.
 func (in *inspection) mayBeFilledIn(path manifest.Path) bool {
 	isAbsentFrom := func(open manifest.Path) bool {
-		if len(path) <= len(open) || !isWithin(path, open) {
+		if len(path) <= len(open) || !crd.Within(path, open) {
 			return false
 		}
 		_, present := valueAt(in.Object, path[:len(open)+1])
 		return !present
 	}
-	return slices.ContainsFunc(in.Placeholders, func(placeholder manifest.Path) bool { return isWithin(path, placeholder) }) ||
+	return slices.ContainsFunc(in.Placeholders, func(placeholder manifest.Path) bool { return crd.Within(path, placeholder) }) ||
 		slices.ContainsFunc(in.Open, isAbsentFrom)
 }

@@ -61,9 +61,9 @@ func (v *versionCheck) survey(side *crd.CRD, name string) *apiextensions.JSONSch
 	root := version.SchemaPath()
 	for _, gap := range side.Gaps {
 		switch {
-		case isWithin(gap, root):
+		case crd.Within(gap, root):
 			v.gaps = append(v.gaps, side.FieldsAt(gap)[0].Name)
-		case isWithin(root, gap) && side.Hides(root):
+		case crd.Within(root, gap) && side.Hides(root):
 			v.gaps = append(v.gaps, rootField)
 		}
 	}

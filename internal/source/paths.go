@@ -19,7 +19,7 @@ type Finder func(ctx context.Context, name string) (bool, error)
 // OnDisk finds what is below a folder, even an empty folder or a file that git ignores.
 func OnDisk(root string) Finder {
 	return func(ctx context.Context, name string) (bool, error) {
-		if _, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name))); err == nil || !isGlob(name) {
+		if _, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name))); err == nil || !IsGlob(name) {
 			return err == nil, nil
 		}
 		err := doublestar.GlobWalk(os.DirFS(root), name, func(string, fs.DirEntry) error { return fs.SkipAll }, doublestar.WithNoFollow())
@@ -55,7 +55,7 @@ func OnAnySide(ctx context.Context, sides ...Finder) func(name string) (bool, er
 // CheckPaths refuses a malformed glob, and a path that no side has. Either would select nothing, and so pass.
 func CheckPaths(ctx context.Context, paths []string, sides ...Finder) error {
 	for _, name := range paths {
-		if isGlob(name) && doublestar.ValidatePattern(name) {
+		if IsGlob(name) && doublestar.ValidatePattern(name) {
 			continue // One that matches nothing gets a note.
 		}
 		found, err := OnAnySide(ctx, sides...)(name)
@@ -63,7 +63,7 @@ func CheckPaths(ctx context.Context, paths []string, sides ...Finder) error {
 		case err != nil:
 			return err
 		case found:
-		case isGlob(name):
+		case IsGlob(name):
 			return fmt.Errorf("%q is not a valid glob", name)
 		default:
 			return fmt.Errorf("neither side has a file or folder %s", name)
@@ -72,6 +72,7 @@ func CheckPaths(ctx context.Context, paths []string, sides ...Finder) error {
 	return nil
 }
 
-func isGlob(name string) bool {
+// IsGlob reports whether a path has a wildcard or a choice in it.
+func IsGlob(name string) bool {
 	return strings.ContainsAny(name, "*?[{")
 }
