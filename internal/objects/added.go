@@ -26,8 +26,12 @@ func (s *Survey) checkAdded(ctx context.Context, selection *Selection, checks []
 		return nil
 	}
 	known, err := objectsIn(ctx, selection.replaced)
-	if added = slices.DeleteFunc(added, func(a subjectInFile) bool { return known[a.Object] }); err != nil || len(added) == 0 {
+	if err != nil {
 		return err
+	}
+	added = slices.DeleteFunc(added, func(a subjectInFile) bool { return known[a.Object] })
+	if len(added) == 0 {
+		return nil
 	}
 	var kinds []schema.GroupKind
 	for _, a := range added {
@@ -36,6 +40,9 @@ func (s *Survey) checkAdded(ctx context.Context, selection *Selection, checks []
 		}
 	}
 	crds, err := find(ctx, kinds)
+	if err != nil {
+		return err
+	}
 	for _, a := range added {
 		t := schema.FromAPIVersionAndKind(a.APIVersion, a.Kind)
 		first := slices.IndexFunc(crds, func(c *crd.CRD) bool { return defines(c, t.Group, t.Kind) })
@@ -46,7 +53,7 @@ func (s *Survey) checkAdded(ctx context.Context, selection *Selection, checks []
 			s.Findings = append(s.Findings, unchanged.report(subject{a.Object, func(manifest.Path) finding.Location { return a.at }}, harm, harm.Detail))
 		}
 	}
-	return err
+	return nil
 }
 
 // objectsIn names the objects that some files hold.

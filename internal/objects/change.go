@@ -32,7 +32,7 @@ func (c *Change) latest() *crd.CRD {
 	return cmp.Or(c.New, c.Old)
 }
 
-// defines takes a group that a template produces to be the given one.
+// defines reports whether a CRD is that of a group and kind. A group that a template produces matches any.
 func defines(side *crd.CRD, group, kind string) bool {
 	return side != nil && cmp.Or(side.Spec.Group, group) == group && side.Spec.Names.Kind == kind
 }

@@ -3,12 +3,10 @@ package objects
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -86,29 +84,6 @@ func (c *Change) checkContent(t schema.GroupVersionKind, content manifest.Conten
 	}
 	in.run()
 	return in.Outcome
-}
-
-// dropDirectives removes the keys that SOPS and Kustomize take out before an object is applied. It reports whether one marks a patch.
-func dropDirectives(object apiserver.Object) (isPatch bool) {
-	if sops, _ := object["sops"].(map[string]any); sops["mac"] != nil {
-		delete(object, "sops")
-	}
-	var walk func(value any)
-	walk = func(value any) {
-		items, _ := value.([]any)
-		for _, item := range items {
-			walk(item)
-		}
-		fields, _ := value.(map[string]any)
-		maps.DeleteFunc(fields, func(key string, field any) bool {
-			walk(field)
-			isDirective := key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/")
-			isPatch = isPatch || isDirective
-			return isDirective
-		})
-	}
-	walk(object)
-	return isPatch
 }
 
 // The server cuts a generateName to this length, and adds five characters.

@@ -53,3 +53,9 @@ func (o *Outcome) doubt(at manifest.Path, reason string, breaks []*finding.Findi
 		o.Doubts = append(o.Doubts, Doubt{At: at, Reason: reason, Breaks: breaks})
 	}
 }
+
+// involves reports whether a break hurts the object, or may.
+func (o Outcome) involves(b *finding.Finding) bool {
+	return slices.ContainsFunc(o.Harms, func(h Harm) bool { return slices.Contains(h.Causes, b) }) ||
+		slices.ContainsFunc(slices.Concat(o.Doubts, o.IfWhole), func(d Doubt) bool { return slices.Contains(d.Breaks, b) })
+}

@@ -2,8 +2,11 @@ package objects
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 )
@@ -82,8 +85,25 @@ func mergePatch(target, patch map[string]any) {
 	}
 }
 
-// involves reports whether a break hurts the object, or may.
-func (o Outcome) involves(b *finding.Finding) bool {
-	return slices.ContainsFunc(o.Harms, func(h Harm) bool { return slices.Contains(h.Causes, b) }) ||
-		slices.ContainsFunc(slices.Concat(o.Doubts, o.IfWhole), func(d Doubt) bool { return slices.Contains(d.Breaks, b) })
+// dropDirectives removes the keys that SOPS and Kustomize take out before an object is applied. It reports whether one marks a patch.
+func dropDirectives(object apiserver.Object) (isPatch bool) {
+	if sops, _ := object["sops"].(map[string]any); sops["mac"] != nil {
+		delete(object, "sops")
+	}
+	var walk func(value any)
+	walk = func(value any) {
+		items, _ := value.([]any)
+		for _, item := range items {
+			walk(item)
+		}
+		fields, _ := value.(map[string]any)
+		maps.DeleteFunc(fields, func(key string, field any) bool {
+			walk(field)
+			isDirective := key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/")
+			isPatch = isPatch || isDirective
+			return isDirective
+		})
+	}
+	walk(object)
+	return isPatch
 }

@@ -2,9 +2,7 @@ package objects
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -82,7 +80,7 @@ func (c *Change) locateCRD() finding.Location {
 type listing struct {
 	*Change
 	version string
-	// isFirst marks the listing in which every object is checked. In another, only those are that a client writes in its version.
+	// isFirst marks the listing in which every object is checked. Another checks only those that a client writes in its version.
 	isFirst    bool
 	showValues bool
 	survey     *StoredSurvey
@@ -98,6 +96,7 @@ type storedCheck struct {
 	Outcome
 }
 
+// Size makes it a parallel.Job. The page is in memory already, so it needs no room.
 func (*storedCheck) Size() int64 { return 0 }
 
 func (l *listing) checkPage(ctx context.Context, page []unstructured.Unstructured) error {
@@ -148,44 +147,6 @@ func (l *listing) inspect(object *unstructured.Unstructured, newVersion string) 
 	in := inspection{versionCheck: l.check(l.version, newVersion), Content: manifest.Content{Object: object.Object}, stored: true}
 	in.run()
 	return in.Outcome
-}
-
-// managersByVersion returns the names of the clients that have written an object, by the version that they wrote.
-func managersByVersion(object *unstructured.Unstructured) map[string][]string {
-	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "managedFields")
-	entries, _ := value.([]any)
-	managers := map[string][]string{}
-	for _, entry := range entries {
-		fields, _ := entry.(map[string]any)
-		apiVersion, _ := fields["apiVersion"].(string)
-		manager, _ := fields["manager"].(string)
-		if _, version, ok := strings.Cut(apiVersion, "/"); ok && !slices.Contains(managers[version], manager) {
-			managers[version] = append(managers[version], manager)
-		}
-	}
-	return managers
-}
-
-// staleManagers returns a harm for each version that an object's managedFields name and the new side does not serve.
-func (c *Change) staleManagers(managers map[string][]string) (harms []Harm) {
-	for version, names := range managers {
-		_, isKept := c.New.Version(version)
-		_, wasKept := c.Old.Version(version)
-		if serves(c.New, version) || isKept && !serves(c.Old, version) {
-			continue
-		}
-		effect := "which is removed: every server-side apply of the object fails"
-		if isKept {
-			effect = "which is no longer served: that client gets 404 Not Found"
-		}
-		detail := fmt.Sprintf("has managedFields in which %s writes %s, %s", strings.Join(names, " and "), version, effect)
-		harms = append(harms, Harm{
-			Effect: finding.Unserved, Version: version, Detail: detail, Redacted: detail, Preexisting: !wasKept, InManagedFields: true,
-			Causes: breaksWhere(c.Breaks, func(b *finding.Finding) bool { return b.Version == version && b.Path == "" }),
-		})
-	}
-	slices.SortFunc(harms, func(a, b Harm) int { return strings.Compare(a.Version, b.Version) })
-	return harms
 }
 
 func (l *listing) record(s *storedCheck) {

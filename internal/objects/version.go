@@ -32,8 +32,8 @@ func newVersionCheck(c *Change, key checkKey) *versionCheck {
 	oldVersion, newVersion := key.oldVersion, key.newVersion
 	v := &versionCheck{version: newVersion, messages: map[string]bool{}}
 	v.before, v.after = c.endpoints(key)
-	if v.newSchema = v.survey(c.New, newVersion); v.before != nil {
-		v.oldSchema = v.survey(c.Old, oldVersion)
+	if v.newSchema = v.addSide(c.New, newVersion); v.before != nil {
+		v.oldSchema = v.addSide(c.Old, oldVersion)
 	}
 	storage, _ := c.New.Storage()
 	v.breaks = breaksWhere(c.Breaks, func(b *finding.Finding) bool {
@@ -47,8 +47,8 @@ func newVersionCheck(c *Change, key checkKey) *versionCheck {
 	return v
 }
 
-// survey adds a side's messages and gaps, and returns its schema.
-func (v *versionCheck) survey(side *crd.CRD, name string) *apiextensions.JSONSchemaProps {
+// addSide adds a side's messages and gaps, and returns its schema.
+func (v *versionCheck) addSide(side *crd.CRD, name string) *apiextensions.JSONSchemaProps {
 	version, _ := side.Version(name)
 	validation.SchemaHas(version.Schema, func(node *apiextensions.JSONSchemaProps) bool {
 		for _, rule := range node.XValidations {
