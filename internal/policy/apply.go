@@ -9,7 +9,7 @@ import (
 	"github.com/crdgate/crdgate/internal/rules"
 )
 
-// ReasonPlaceholder stands for the reason in the entries that findings print. It is refused as one.
+// ReasonPlaceholder stands for the reason in the entries that findings print. A configuration that still has it is invalid.
 const ReasonPlaceholder = "<why this is worth it>"
 
 // entry is one item of the accept list.
@@ -25,7 +25,7 @@ func (e entry) equals(other entry) bool {
 	return reflect.DeepEqual(e.selector, other.selector) && e.reason == other.reason
 }
 
-// accepts holds an entry to breaks unless it names a rule, so that accepting a CRD's breaks hides none of its other faults.
+// accepts lets an entry without a rule accept only breaks, so that accepting a CRD's breaks hides none of its other faults.
 func (p *Policy) accepts(e entry, f *finding.Finding) bool {
 	return p.selects(e.selector, f) && !f.RefusedByCluster && (e.rule != "" || f.Category == finding.Breaking)
 }

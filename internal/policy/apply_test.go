@@ -144,7 +144,7 @@ func TestFromChange(t *testing.T) {
 		"even in an invalid base":    {sourceOf(accept + "rulez:"), sourceOf(accept), finding.Fail, "does not count"},
 		"a new reason is new":        {sourceOf(accept), sourceOf(accept + "- {crd: backups.example.com, reason: second}"), finding.Pass, "edits"},
 	} {
-		policy, err := FromChange(test.base, test.base, test.head)
+		policy, err := fromChange(test.base, test.base, test.head)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -154,7 +154,7 @@ func TestFromChange(t *testing.T) {
 			t.Errorf("%s: got %+v", name, result)
 		}
 	}
-	if _, err := FromChange(sourceOf(""), sourceOf(""), sourceOf("rulez:")); err == nil {
+	if _, err := fromChange(sourceOf(""), sourceOf(""), sourceOf("rulez:")); err == nil {
 		t.Error("the head's file was not validated")
 	}
 }
@@ -175,7 +175,7 @@ func TestFromChangeAfterTheBaseMovedOn(t *testing.T) {
 		"a base that broke blocks no branch":    {disarmed, "rulez:", disarmed, finding.Pass},
 		"nor does a fault that the base mended": {"rulez:", disarmed, "rulez:", finding.Pass},
 	} {
-		policy, err := FromChange(sourceOf(test.start), sourceOf(test.base), sourceOf(test.head))
+		policy, err := fromChange(sourceOf(test.start), sourceOf(test.base), sourceOf(test.head))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// FromChange returns the policy for a change from start, the merge base, to head.
+// fromChange returns the policy for a change from start, the merge base, to head.
 // The settings are those of the base branch as it is now, so that a change can
 // disarm its check neither by an edit nor by starting from an old commit. The
 // head's settings serve only when the base has no valid ones.
-func FromChange(start, base, head Source) (*Policy, error) {
+func fromChange(start, base, head Source) (*Policy, error) {
 	// Even an invalid file yields its entries, which must not count a second time.
 	inherited, _ := parse(start)
 	established, baseErr := parse(base)

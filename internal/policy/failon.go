@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
 )
@@ -23,10 +24,8 @@ func FailOnNames() []string {
 
 // ParseFailOn reads "error", "warning" or "never".
 func ParseFailOn(text string) (FailOn, error) {
-	for i, name := range FailOnNames() {
-		if text == name {
-			return FailOn(i), nil
-		}
+	if i := slices.Index(FailOnNames(), text); i >= 0 {
+		return FailOn(i), nil
 	}
 	return FailOnError, fmt.Errorf("fail-on is %q, and must be error, warning or never", text)
 }

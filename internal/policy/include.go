@@ -85,3 +85,8 @@ func (p *Policy) names(file string) []string {
 	}
 	return append(p.Aliases(file), file)
 }
+
+// Excludes reports whether the exclude list covers a file. The include list is about CRDs, and does not reach objects.
+func (p *Policy) Excludes(path string) bool {
+	return slices.ContainsFunc(p.exclude, func(g glob) bool { return slices.ContainsFunc(p.names(path), g.covers) })
+}

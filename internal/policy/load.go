@@ -45,29 +45,40 @@ func Load(named string, read ReadFile) (*Policy, error) {
 	return policy, err
 }
 
-// LoadChange is like Load for a change. It reads the three sides that FromChange takes, and checks the include list of each.
-func LoadChange(named string, start, base, head ReadFile, exists Exists) (*Policy, error) {
-	var sources [3]Source
-	for i, read := range []ReadFile{start, base, head} {
-		var err error
-		if sources[i], err = find(named, read); err != nil {
-			return nil, err
-		}
-		// Even an invalid file yields its include list. FromChange reports the other faults.
-		if parsed, _ := parse(sources[i]); sources[i].fault == nil {
-			if sources[i].fault, err = parsed.includeFault(exists); err != nil {
-				return nil, err
-			}
-		}
+// LoadChange is like Load for a change from its merge base to its head. fromChange says whose settings count.
+func LoadChange(named string, readStart, readBase, readHead ReadFile, exists Exists) (*Policy, error) {
+	start, err := findAndCheckInclude(named, readStart, exists)
+	if err != nil {
+		return nil, err
 	}
-	if named != "" && sources[1].Data == nil && sources[2].Data == nil {
+	base, err := findAndCheckInclude(named, readBase, exists)
+	if err != nil {
+		return nil, err
+	}
+	head, err := findAndCheckInclude(named, readHead, exists)
+	if err != nil {
+		return nil, err
+	}
+	if named != "" && base.Data == nil && head.Data == nil {
 		return nil, missing(named)
 	}
-	policy, err := FromChange(sources[0], sources[1], sources[2])
+	policy, err := fromChange(start, base, head)
 	if err == nil {
-		policy.edited = !sameFile(sources[0], sources[2])
+		policy.edited = !sameFile(start, head)
 	}
 	return policy, err
+}
+
+// findAndCheckInclude returns one side's configuration, which has a fault if its include list matches no file.
+func findAndCheckInclude(named string, read ReadFile, exists Exists) (Source, error) {
+	source, err := find(named, read)
+	if err != nil || source.fault != nil {
+		return source, err
+	}
+	// Even an invalid file yields its include list. fromChange reports the other faults.
+	parsed, _ := parse(source)
+	source.fault, err = parsed.includeFault(exists)
+	return source, err
 }
 
 // Spend takes out of force the accept entries that an earlier revision's configuration has too. They were for earlier breaks.

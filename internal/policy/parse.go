@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -187,4 +188,13 @@ func parsed[T any](r *reader, node *yaml.Node, parser func(string) (T, error)) T
 		r.fault(node, "%v", err)
 	}
 	return value
+}
+
+// objectGlob keeps a pull request's configuration from naming files outside the repository.
+func (r *reader) objectGlob(node *yaml.Node) string {
+	pattern := string(r.fileGlob(node))
+	if !filepath.IsLocal(pattern) {
+		r.fault(node, "%q is not a path within the repository", pattern)
+	}
+	return pattern
 }

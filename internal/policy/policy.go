@@ -44,7 +44,7 @@ type Policy struct {
 	charts           []chartEntry
 	// overrides apply in order, each to the severity that the one before left.
 	overrides []override
-	// entries are the accept entries that count, and spent those that the base has too.
+	// entries are the accept entries that count. spent are those that the base has too, which were for earlier breaks.
 	entries, spent []entry
 	file           string
 	edited         bool
