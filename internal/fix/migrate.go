@@ -80,7 +80,7 @@ func (t *text) migration(old *crd.CRD) ([]splice, error) {
 	}):
 		return nil, errors.New("the file has it in both API versions, so delete the v1beta1 one")
 	}
-	spec, err := t.rewriteEntry(doc, specPath, func(spec *yaml.Node) { migrateSpec(spec, old) })
+	spec, err := t.rewriteSpec(doc, func(spec *yaml.Node) { migrateSpec(spec, old) })
 	if err != nil || !old.V1beta1 {
 		return []splice{spec}, err
 	}

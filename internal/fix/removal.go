@@ -49,35 +49,31 @@ type plannedRemoval struct {
 func planRemoval(before *text, keepStatus bool) plannedRemoval {
 	plan := plannedRemoval{after: before, paths: make([][]manifest.Path, len(before.docs))}
 	var splices []splice
-	doomed := flowRemovals{}
+	inBrackets := flowRemovals{}
 	for i, doc := range before.docs {
-		for _, field := range crd.ServerFields(doc) {
-			switch edit := Removal(doc, field.Path); {
-			case keepStatus && field.Name == "status":
-				plan.left = append(plan.left, obstacle(doc, field.Path, "add apiVersion and kind, then remove status: nothing else shows that this is a CRD"))
-				continue
-			case edit != nil:
+		tryRemove := func(path manifest.Path, name string) bool {
+			if edit := Removal(doc, path); edit != nil {
 				splices = append(splices, splice{start: before.lineStart(edit.First), end: before.lineStart(edit.Last + 1)})
-			case !doomed.add(before.flowEntries(doc, field.Path)):
-				plan.left = append(plan.left, obstacle(doc, field.Path, "remove %s by hand: %s", field.Name, whyEntangled(doc, field.Path)))
-				continue
+			} else if !inBrackets.add(before.flowEntries(doc, path)) {
+				return false
 			}
-			plan.paths[i] = append(plan.paths[i], field.Path)
-			plan.done = append(plan.done, field.Name)
+			plan.paths[i], plan.done = append(plan.paths[i], path), append(plan.done, name)
+			return true
+		}
+		for _, field := range crd.ServerFields(doc) {
+			if keepStatus && field.Name == "status" {
+				plan.left = append(plan.left, obstacle(doc, field.Path, "add apiVersion and kind, then remove status: nothing else shows that this is a CRD"))
+			} else if !tryRemove(field.Path, field.Name) {
+				plan.left = append(plan.left, obstacle(doc, field.Path, "remove %s by hand: %s", field.Name, whyEntangled(doc, field.Path)))
+			}
 		}
 		// A zero value does no harm on a cluster, so one that cannot be removed needs no person.
 		for _, zero := range crd.DroppedZeroValues(doc) {
-			if edit := Removal(doc, zero); edit != nil {
-				splices = append(splices, splice{start: before.lineStart(edit.First), end: before.lineStart(edit.Last + 1)})
-			} else if !doomed.add(before.flowEntries(doc, zero)) {
-				continue
-			}
-			plan.paths[i] = append(plan.paths[i], zero)
-			plan.done = append(plan.done, "the zero value of "+zero[len(zero)-1])
+			tryRemove(zero, "the zero value of "+zero[len(zero)-1])
 		}
 	}
 	if len(plan.done) > 0 {
-		plan.after = before.edited(append(splices, doomed.splices(before)...))
+		plan.after = before.edited(append(splices, inBrackets.splices(before)...))
 	}
 	return plan
 }
