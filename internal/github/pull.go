@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -57,10 +58,7 @@ func (c *Client) ChangedFiles(ctx context.Context, number int, paths map[string]
 		if err != nil {
 			return nil, err
 		}
-		changed := ChangedFile{Path: file.GetFilename(), OldPath: file.GetFilename(), Patch: file.GetPatch()}
-		if file.PreviousFilename != nil {
-			changed.OldPath = *file.PreviousFilename
-		}
+		changed := ChangedFile{Path: file.GetFilename(), OldPath: cmp.Or(file.GetPreviousFilename(), file.GetFilename()), Patch: file.GetPatch()}
 		if paths[changed.Path] || paths[changed.OldPath] {
 			files = append(files, changed)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Memory is a tree of regular files, each under its path.
+// Memory is a tree of regular files, each under its path. It is for tests.
 type Memory map[string]string
 
 // List implements Tree.

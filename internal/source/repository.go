@@ -14,8 +14,8 @@ type Repository struct {
 	// Root is the top folder of the work tree.
 	Root string
 	// prefix leads from Root to the folder in which the repository was opened.
-	prefix  string
-	objects *objectStore
+	prefix string
+	blobs  *blobStore
 }
 
 // OpenRepository opens the work tree that holds dir.
@@ -26,12 +26,12 @@ func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 	}
 	root, prefix, _ := strings.Cut(strings.TrimSuffix(output, "\n"), "\n")
 	root = filepath.FromSlash(root)
-	return &Repository{Root: root, prefix: prefix, objects: newObjectStore(root)}, nil
+	return &Repository{Root: root, prefix: prefix, blobs: newBlobStore(root)}, nil
 }
 
 // Close ends the git processes that serve reads, if any were started.
 func (r *Repository) Close() error {
-	return r.objects.close()
+	return r.blobs.close()
 }
 
 // TreePath turns a path as the user typed it into a path of the repository's trees.

@@ -7,11 +7,11 @@ import (
 
 // Revision returns the files of a commit or a tag.
 func (r *Repository) Revision(name string) Tree {
-	return revision{objectStore: r.objects, partialFetcher: &partialFetcher{repository: r, revision: name}}
+	return revision{blobStore: r.blobs, partialFetcher: &partialFetcher{repository: r, revision: name}}
 }
 
 type revision struct {
-	*objectStore
+	*blobStore
 	*partialFetcher
 }
 

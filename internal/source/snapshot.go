@@ -18,7 +18,7 @@ func InFolder(folder string) Naming {
 	return func(name string) string { return path.Join(folder, name) }
 }
 
-// Snapshot is a listed tree. But for FollowLinks, its methods may be called concurrently.
+// Snapshot is a listed tree. Its methods, except FollowLinks, may be called concurrently.
 type Snapshot struct {
 	tree Tree
 	// label names the snapshot in errors.

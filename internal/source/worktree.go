@@ -77,14 +77,14 @@ func (w workTree) Size(ctx context.Context, entry Entry) (int64, error) {
 	if isOnDisk(entry) {
 		return disk{}.Size(ctx, entry)
 	}
-	return w.repository.objects.Size(ctx, entry)
+	return w.repository.blobs.Size(ctx, entry)
 }
 
 func (w workTree) Read(ctx context.Context, entry Entry) ([]byte, error) {
 	if isOnDisk(entry) {
 		return disk{}.Read(ctx, entry)
 	}
-	return w.repository.objects.Read(ctx, entry)
+	return w.repository.blobs.Read(ctx, entry)
 }
 
 func isOnDisk(entry Entry) bool {

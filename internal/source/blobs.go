@@ -11,33 +11,33 @@ import (
 	"sync"
 )
 
-// objectStore is the part of a Tree that reads a repository's blobs.
-type objectStore struct {
+// blobStore is the part of a Tree that reads a repository's blobs.
+type blobStore struct {
 	sizes, contents catFile
 }
 
-func newObjectStore(dir string) *objectStore {
-	return &objectStore{sizes: catFile{dir: dir, mode: "--batch-check"}, contents: catFile{dir: dir, mode: "--batch"}}
+func newBlobStore(dir string) *blobStore {
+	return &blobStore{sizes: catFile{dir: dir, mode: "--batch-check"}, contents: catFile{dir: dir, mode: "--batch"}}
 }
 
-func (o *objectStore) Size(ctx context.Context, entry Entry) (size int64, err error) {
-	err = o.sizes.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
+func (b *blobStore) Size(ctx context.Context, entry Entry) (size int64, err error) {
+	err = b.sizes.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
 		size, err = readBlobSize(answers)
 		return err
 	})
 	return size, err
 }
 
-func (o *objectStore) Read(ctx context.Context, entry Entry) (content []byte, err error) {
-	err = o.contents.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
+func (b *blobStore) Read(ctx context.Context, entry Entry) (content []byte, err error) {
+	err = b.contents.ask(ctx, entry.ID, func(answers *bufio.Reader) error {
 		content, err = readBlob(answers)
 		return err
 	})
 	return content, err
 }
 
-func (o *objectStore) close() error {
-	return errors.Join(o.sizes.close(), o.contents.close())
+func (b *blobStore) close() error {
+	return errors.Join(b.sizes.close(), b.contents.close())
 }
 
 // catFile is one `git cat-file` process that answers many questions, since
