@@ -1,4 +1,4 @@
-// Package action is the GitHub Action's front door: it turns the runner's
+// Package action is the GitHub Action. It turns the runner's
 // inputs and event into one check, and the result into what the job shows.
 package action
 
@@ -56,6 +56,11 @@ func (j *job) run(ctx context.Context) int {
 		j.reportFailure(err)
 		return exitUnable
 	}
+	return j.show(result)
+}
+
+// show writes a result to the job's log, summary and outputs, and returns the exit code.
+func (j *job) show(result *finding.Result) int {
 	if j.getenv("RUNNER_DEBUG") == "1" {
 		report.Stacks(j.stdout, result)
 	}

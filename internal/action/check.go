@@ -38,24 +38,24 @@ func (j *job) checkChange(ctx context.Context, c change) (result *finding.Result
 	if j.inputs.hasFolders() {
 		sides = j.folderFinders()
 	}
-	rules, err := j.configure(policy.LoadChange(j.inputs.config, readFrom(ctx, trees.old), readFrom(ctx, trees.baseTip), readFrom(ctx, trees.head), source.OnAnySide(ctx, sides...)))
+	settings, err := j.configure(policy.LoadChange(j.inputs.config, readFrom(ctx, trees.old), readFrom(ctx, trees.baseTip), readFrom(ctx, trees.head), source.OnAnySide(ctx, sides...)))
 	if err != nil {
 		return nil, false, err
 	}
 	if c.labelled {
-		rules.AcceptAllBreaking = fmt.Sprintf("the pull request has the label %q", acceptLabel)
+		settings.AcceptAllBreaking = fmt.Sprintf("the pull request has the label %q", acceptLabel)
 	}
 	if j.inputs.hasFolders() {
-		result, err = j.checkFolders(ctx, rules, trees)
+		result, err = j.checkFolders(ctx, settings, trees)
 	} else if err = j.checkPaths(ctx, sides...); err == nil {
 		j.log("Comparing %.12s with %.12s.", c.head, cmp.Or(c.old, "nothing"))
-		options := gate.Options{Old: trees.old, New: trees.head, Policy: rules, Paths: j.inputs.paths, DefaultExcludes: true, ListChanges: true, FindObjects: j.findObjects(trees)}
+		options := gate.Options{Old: trees.old, New: trees.head, Policy: settings, Paths: j.inputs.paths, DefaultExcludes: true, ListChanges: true, FindObjects: j.findObjects(trees)}
 		if c.baseTip != "" {
 			options.Tags = &remoteTags{job: j, store: store, baseTip: c.baseTip, toDefaultBranch: j.event.isDefaultBranch(c.baseBranch)}
 		}
 		result, err = gate.Run(ctx, options)
 	}
-	return result, rules.IsEdited(), err
+	return result, settings.IsEdited(), err
 }
 
 func openCommits(ctx context.Context, store *github.Store, c change) (trees commits, err error) {
@@ -80,14 +80,14 @@ func readFrom(ctx context.Context, commit source.Tree) policy.ReadFile {
 }
 
 // configure puts the inputs before the settings of a configuration that was just loaded.
-func (j *job) configure(rules *policy.Policy, err error) (*policy.Policy, error) {
+func (j *job) configure(settings *policy.Policy, err error) (*policy.Policy, error) {
 	if errors.Is(err, policy.ErrNoFile) {
 		return nil, fmt.Errorf("input config: %w", err)
 	}
 	if err == nil {
-		j.inputs.override(rules)
+		j.inputs.override(settings)
 	}
-	return rules, err
+	return settings, err
 }
 
 func (j *job) checkPaths(ctx context.Context, sides ...source.Finder) error {

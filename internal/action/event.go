@@ -25,7 +25,7 @@ type event struct {
 		BaseRef string `json:"base_ref"`
 	} `json:"merge_group"`
 
-	// The rest are a push's, but for Repository.
+	// Every event has Repository. The others are a push's.
 	Ref, Before, After       string
 	Created, Deleted, Forced bool
 	HeadCommit               struct{ ID string } `json:"head_commit"`

@@ -13,7 +13,7 @@ import (
 )
 
 // checkFolders compares the inputs old and new. The commits, if there are any, may hold the user's objects.
-func (j *job) checkFolders(ctx context.Context, rules *policy.Policy, trees commits) (*finding.Result, error) {
+func (j *job) checkFolders(ctx context.Context, settings *policy.Policy, trees commits) (*finding.Result, error) {
 	old, oldName, err := j.openFolder("old", j.inputs.old)
 	if err != nil {
 		return nil, err
@@ -25,13 +25,13 @@ func (j *job) checkFolders(ctx context.Context, rules *policy.Policy, trees comm
 	if err := j.checkPaths(ctx, j.folderFinders()...); err != nil {
 		return nil, err
 	}
-	if rules.Released != "" {
+	if settings.Released != "" {
 		j.note("The setting released does not apply to rendered folders, so no break is softened.")
 	}
 	j.log("Comparing %s with %s.", newName, oldName)
 	return gate.Run(ctx, gate.Options{
 		Old: old, New: rendered, OldNaming: source.InFolder(oldName), NewNaming: source.InFolder(newName),
-		Policy: rules, Paths: j.inputs.paths, ListChanges: true, FindObjects: j.findObjects(trees),
+		Policy: settings, Paths: j.inputs.paths, ListChanges: true, FindObjects: j.findObjects(trees),
 	})
 }
 
@@ -42,14 +42,14 @@ func (j *job) folderFinders() []source.Finder {
 // checkFoldersAlone is for an event without a base. As with `crdgate diff`, the
 // configuration is the workspace's and all of its accept entries count.
 func (j *job) checkFoldersAlone(ctx context.Context) (*finding.Result, error) {
-	rules, err := j.configure(policy.Load(j.inputs.config, policy.FromDisk(j.locate("."))))
+	settings, err := j.configure(policy.Load(j.inputs.config, policy.FromDisk(j.locate("."))))
 	if err == nil {
-		err = rules.CheckInclude(source.OnAnySide(ctx, j.folderFinders()...))
+		err = settings.CheckInclude(source.OnAnySide(ctx, j.folderFinders()...))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return j.checkFolders(ctx, rules, commits{})
+	return j.checkFolders(ctx, settings, commits{})
 }
 
 // openFolder returns an input's folder, and its name in the report.
