@@ -11,6 +11,9 @@ import (
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
+// patchDirective is the key by which a patch tells Kustomize to replace or delete an object instead of merging into it.
+const patchDirective = "$patch"
+
 // patch is a partial object that some breaks would hurt if it were whole.
 type patch struct {
 	subject
@@ -60,8 +63,8 @@ func (p patch) applyToBases(ctx context.Context, checks []*fileCheck, parsed map
 				continue
 			}
 			whole, part := base.Content(), p.resource.Content()
-			dropDirectives(part.Object)
 			mergePatch(whole.Object, part.Object)
+			dropDirectives(whole.Object)
 			whole.Placeholders, whole.Open = append(whole.Placeholders, part.Placeholders...), append(whole.Open, part.Open...)
 			results = append(results, p.change.checkContent(typeOf(base), whole, false, nil))
 		}
@@ -69,8 +72,12 @@ func (p patch) applyToBases(ctx context.Context, checks []*fileCheck, parsed map
 	return results, nil
 }
 
-// mergePatch applies a JSON merge patch in place, as Kustomize does for a kind whose schema it does not know.
+// mergePatch applies a patch in place, as Kustomize does for a kind whose schema it does not know: as a JSON merge patch
+// that also heeds $patch, which a library for those would not. The directives stay in the result, for dropDirectives.
 func mergePatch(target, patch map[string]any) {
+	if patch[patchDirective] == "replace" {
+		clear(target)
+	}
 	for key, value := range patch {
 		below, isObject := target[key].(map[string]any)
 		fields, patchesFields := value.(map[string]any)
@@ -85,7 +92,8 @@ func mergePatch(target, patch map[string]any) {
 	}
 }
 
-// dropDirectives removes the keys that SOPS and Kustomize take out before an object is applied. It reports whether one marks a patch.
+// dropDirectives removes the keys that SOPS and Kustomize take out before an object is applied,
+// and the fields that a directive deletes. It reports whether one marks a patch.
 func dropDirectives(object apiserver.Object) (isPatch bool) {
 	if sops, _ := object["sops"].(map[string]any); sops["mac"] != nil {
 		delete(object, "sops")
@@ -98,10 +106,12 @@ func dropDirectives(object apiserver.Object) (isPatch bool) {
 		}
 		fields, _ := value.(map[string]any)
 		maps.DeleteFunc(fields, func(key string, field any) bool {
+			below, _ := field.(map[string]any)
+			isDeleted := below[patchDirective] == "delete"
 			walk(field)
-			isDirective := key == "$patch" || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/")
+			isDirective := key == patchDirective || key == "$retainKeys" || strings.HasPrefix(key, "$setElementOrder/")
 			isPatch = isPatch || isDirective
-			return isDirective
+			return isDirective || isDeleted
 		})
 	}
 	walk(object)

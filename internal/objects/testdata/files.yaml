@@ -182,6 +182,34 @@
   want: [object-refused prod/db.yaml:1 by bound-tightened .spec.host, kept bound-tightened .spec.host, unused required-added .spec.tier]
   count: {checked: 2, in_part: 1}
 
+- name: a patch that replaces the spec loses the fields of a mended object
+  before: *plain
+  after: &needsTier {type: object, required: [tier], properties: {size: {type: integer}, host: {type: string}, tier: {type: string}}}
+  spec: "tier: hot"
+  files: {prod/db.yaml: '{apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {$patch: replace, size: 1}}'}
+  want: [manifest-unchecked prod/db.yaml:1 by required-added .spec.tier, kept required-added .spec.tier]
+
+- name: a patch that merges the spec keeps them
+  before: *plain
+  after: *needsTier
+  spec: "tier: hot"
+  files: {prod/db.yaml: '{apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {$patch: merge, size: 1}}'}
+  want: [unused required-added .spec.tier]
+
+- name: a patch that deletes a newly required object
+  before: &optionalTLS {type: object, properties: &tlsAndCache {tls: {type: object}, cache: {type: object}}}
+  after: &requiredTLS {type: object, required: [tls], properties: *tlsAndCache}
+  spec: "tls: {}\ncache: {}"
+  files: {prod/db.yaml: '{apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {tls: {$patch: delete}}}'}
+  want: [manifest-unchecked prod/db.yaml:1 by required-added .spec.tls, kept required-added .spec.tls]
+
+- name: a patch that deletes another object
+  before: *optionalTLS
+  after: *requiredTLS
+  spec: "tls: {}\ncache: {}"
+  files: {prod/db.yaml: '{apiVersion: example.com/v1, kind: Widget, metadata: {name: db}, spec: {cache: {$patch: delete}}}'}
+  want: [unused required-added .spec.tls]
+
 - name: a patch of an object that is not there
   before: *sized
   after: *tiered
