@@ -69,6 +69,7 @@ func annotation(g *Group) *githubactions.Command {
 	}
 	for _, note := range [][2]string{
 		{"Cause", causeOf(&g.Finding)},
+		{"Hurts", hurtNote(g)},
 		{"In all", objectCount(g)},
 		{"Also", strings.Join(otherPlaceLines(g, maxPlaces), "; ")},
 		{"Note", leniency(&g.Finding)},

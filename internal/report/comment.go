@@ -39,7 +39,10 @@ func markdownHeadline(f *finding.Finding) string {
 
 // explanation says who is hurt and what to do, and shows the witness.
 func explanation(g *Group) string {
-	blocks := []string{labelled("Cause", causeOf(&g.Finding)), labelled("In all", objectCount(g)), labelled("Impact", g.Impact), labelled("Help", g.Help)}
+	blocks := []string{
+		labelled("Cause", causeOf(&g.Finding)), labelled("Hurts", hurtNote(g)), labelled("In all", objectCount(g)),
+		labelled("Impact", g.Impact), labelled("Help", g.Help),
+	}
 	if g.Witness != nil {
 		for _, shown := range witnessExhibits(g.Witness, false) {
 			blocks = append(blocks, labelled("Witness", shown.caption), Fence("yaml", shown.lines))

@@ -40,6 +40,7 @@ func (t *textWriter) diagnostic(g, previous *Group) {
 		d.snippet()
 	}
 	d.note("cause", causeOf(&g.Finding))
+	d.note("hurts", hurtNote(g))
 	d.note("in all", objectCount(g))
 	limit := maxPlaces
 	if d.Verbose {

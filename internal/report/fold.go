@@ -17,6 +17,8 @@ type Group struct {
 	Others []finding.Finding
 	// among holds the findings of all groups, so that an accept entry can leave those of the others alone.
 	among []finding.Finding
+	// hurt holds, for a break, the groups about the user's objects that it hurts.
+	hurt []Group
 }
 
 // Places returns every finding of the group, the shown one first.
@@ -27,7 +29,7 @@ func (g *Group) Places() []finding.Finding {
 // ShownAt returns the group with the i-th of its Places as the one that is shown in full.
 func (g *Group) ShownAt(i int) Group {
 	places := g.Places()
-	return Group{Finding: places[i], Others: slices.Concat(places[:i], places[i+1:]), among: g.among}
+	return Group{Finding: places[i], Others: slices.Concat(places[:i], places[i+1:]), among: g.among, hurt: g.hurt}
 }
 
 // Fold groups the findings by cause, worst first. Groups of equal weight keep the order of the findings.
@@ -55,6 +57,7 @@ func Fold(findings []finding.Finding) []Group {
 		sortPlaces(places)
 		groups = append(groups, Group{Finding: places[0], Others: places[1:], among: findings})
 	}
+	linkHurtObjects(groups)
 	slices.SortStableFunc(groups, func(a, b Group) int { return compareWeight(&a.Finding, &b.Finding) })
 	return groups
 }

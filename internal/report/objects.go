@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,47 @@ func causeOf(f *finding.Finding) string {
 		return ""
 	}
 	return headline(&finding.Finding{Path: b.Path, Message: b.Message}) + parenthesis(b.Rule, position(finding.Location{File: b.File, Line: b.Line}))
+}
+
+// linkHurtObjects gives each break the groups about the objects that it hurts.
+func linkHurtObjects(groups []Group) {
+	byCause := map[string][]Group{}
+	for _, g := range groups {
+		if g.Category == finding.UserObject && g.Object != nil && g.CausedBy != nil {
+			byCause[g.Cause()] = append(byCause[g.Cause()], g)
+		}
+	}
+	for i := range groups {
+		if g := &groups[i]; len(byCause) > 0 && g.CausedBy == nil && !g.Unused {
+			g.hurt = byCause[g.Cause()]
+		}
+	}
+}
+
+// hurtObjects names the objects that a break hurts, so that their findings are not taken for further breaks.
+func hurtObjects(g *Group) string {
+	var names []string
+	for i := range g.hurt {
+		h := &g.hurt[i]
+		names = append(names, cmp.Or(objectCount(h), h.Object.String())+parenthesis(h.Rule))
+	}
+	return strings.Join(names, " and ")
+}
+
+// hurtNote is hurtObjects for a break that is shown with its accept entry.
+func hurtNote(g *Group) string {
+	if len(g.hurt) == 0 {
+		return ""
+	}
+	return hurtObjects(g) + ", reported separately; accepting this break does not accept the harm to your objects"
+}
+
+// hurtRemark is hurtObjects for a break that has only one line.
+func hurtRemark(g *Group) string {
+	if len(g.hurt) == 0 {
+		return ""
+	}
+	return "hurts " + hurtObjects(g)
 }
 
 // objectCount says how many objects a group is about, if there are several.

@@ -113,7 +113,7 @@ func (t *textWriter) configuration(lines []string) {
 }
 
 func (t *textWriter) brief(g *Group) {
-	t.line("%s: %s", t.label(g), join("; ", oneLine(g), sentence(leniency(&g.Finding))))
+	t.line("%s: %s", t.label(g), join("; ", oneLine(g), sentence(hurtRemark(g)), sentence(leniency(&g.Finding))))
 }
 
 // remarks writes what is neither a finding nor the verdict.
