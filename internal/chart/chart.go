@@ -52,6 +52,7 @@ func Render(ctx context.Context, diff *source.Diff, settings *policy.Policy, lim
 		}
 		report.Findings = append(report.Findings, u.report.Findings...)
 		report.Skipped = append(report.Skipped, u.report.Skipped...)
+		report.Notes = append(report.Notes, u.report.Notes...)
 	}
 	return report, nil
 }

@@ -26,6 +26,7 @@ func (u *upgrade) addRendered(outcome helm.Outcome) {
 		return
 	}
 	pairs := u.pairRendered(outcome)
+	u.noteSameCRDs(outcome, pairs)
 	// A file gets all of its CRDs or none, and on both sides, so that like is compared with like.
 	chosen := map[string]bool{}
 	for grown := true; grown; {
@@ -61,6 +62,22 @@ func (u *upgrade) addRendered(outcome helm.Outcome) {
 				u.additions = append(u.additions, func() { file.AddRendered(crds...) })
 			}
 		}
+	}
+}
+
+// noteSameCRDs says that a chart was rendered when no CRD of it is left to compare, as after a bump of its version.
+func (u *upgrade) noteSameCRDs(outcome helm.Outcome, pairs []*renderedPair) {
+	if u.old == nil || u.new == nil || len(outcome.New.CRDs) == 0 {
+		return
+	}
+	isSameFile := func(before, after helm.CRD) bool {
+		return before.Name == after.Name && before.Role == after.Role && isUnchanged(u.old.memberCalled(before.Path), u.new.memberCalled(after.Path))
+	}
+	differs := func(p *renderedPair) bool {
+		return p.old.CRD == nil || p.new.CRD == nil || !isUnchanged(p.old.origin, p.new.origin) || !isSameButForLabels(p.old.CRD, p.new.CRD)
+	}
+	if slices.EqualFunc(outcome.Old.CRDs, outcome.New.CRDs, isSameFile) && !slices.ContainsFunc(pairs, differs) {
+		u.report.Notes = append(u.report.Notes, u.new.location().File+": the chart was rendered, and its CRDs are the same as before, labels aside.")
 	}
 }
 

@@ -163,3 +163,31 @@ func TestArchives(t *testing.T) {
 		},
 	})
 }
+
+func TestChartWithTheSameCRDsIsNoted(t *testing.T) {
+	labelled := fixture.Edit(tiers, "spec:\n", "  labels:\n    version: {{ .Values.version }}\nspec:\n")
+	withValues := func(values string) files {
+		return op("templates/w.yaml", labelled, "crds/g.yaml", gadget, "values.yaml", values)
+	}
+	old := withValues("{version: a, tiers: [hot]}")
+	for name, test := range map[string]struct {
+		new     files
+		isNoted bool
+	}{
+		"a label changes":     {withValues("{version: b, tiers: [hot]}"), true},
+		"another file does":   {old.with(bump), true},
+		"a value widens":      {withValues("{version: b, tiers: [hot, cold]}"), false},
+		"crds/ changes":       {old.with(files{"op/crds/g.yaml": fixture.AsGadget(narrow)}), false},
+		"crds/ goes":          {old.with(files{"op/crds/g.yaml": ""}), false},
+		"it renders no more":  {old.with(files{"op/templates/x.yaml": `{{ fail "no" }}`}), false},
+		"it is left as it is": {old.with(files{"README.md": ""}), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			notes := strings.Join(scenario{old: old, new: test.new}.run(t).Notes, "\n")
+			if strings.Contains(notes, "op/Chart.yaml: the chart was rendered, and its CRDs are the same") != test.isNoted {
+				t.Errorf("got the notes %q", notes)
+			}
+		})
+	}
+}
