@@ -27,6 +27,7 @@ and whatever an API server would refuse. With no old side, nothing is breaking.`
 			if err != nil {
 				return err
 			}
+			result.NoOldSide = true
 			return j.conclude(cmd, result)
 		},
 	}

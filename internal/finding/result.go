@@ -31,6 +31,8 @@ type Result struct {
 	Migrations []Migration  `json:"migrations,omitempty"`
 	// Notes are sentences about the run itself, such as which folders were left out.
 	Notes []string `json:"notes,omitempty"`
+	// NoOldSide says that files were checked as they are, and not as a change.
+	NoOldSide bool `json:"-"`
 	// Changes are all changes to the API, if they were asked for.
 	Changes []APIChange `json:"-"`
 }

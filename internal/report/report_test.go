@@ -106,8 +106,10 @@ func TestFoldShowsThePlaceThatHasAWitness(t *testing.T) {
 
 func TestVerdictLine(t *testing.T) {
 	for want, result := range map[string]*finding.Result{
-		"passed: no CRD to check":      {Verdict: finding.Pass},
-		"passed: no findings in 1 CRD": {Verdict: finding.Pass, CRDs: 1},
+		"passed: no changed CRD to check":                 {Verdict: finding.Pass},
+		"passed: no CRD to check":                         {Verdict: finding.Pass, NoOldSide: true},
+		"passed: no changed CRD to check; 1 file skipped": {Verdict: finding.Pass, Skipped: []finding.Skipped{{File: "vendor/a.yaml"}}},
+		"passed: no findings in 1 CRD":                    {Verdict: finding.Pass, CRDs: 1},
 		"failed: 2 errors (3 places), 2 warnings, 1 notice in 3 CRDs; 1 undecided, 1 unchecked, 1 accepted": mixedResult(),
 	} {
 		if got := VerdictLine(result); got != want {

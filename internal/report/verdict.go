@@ -31,7 +31,7 @@ func tally(result *finding.Result, groups []Group) string {
 	case result.CRDs > 0:
 		found += " in " + count(result.CRDs, "CRD")
 	case found == "":
-		found = "no CRD to check"
+		found = nothingChecked(result)
 	}
 	waived := ""
 	if result.Verdict == finding.Pass && result.Count(finding.Error) > 0 {
@@ -43,6 +43,18 @@ func tally(result *finding.Result, groups []Group) string {
 		unlessZero(countGroups(groups, isUnchecked), "unchecked"),
 		unlessZero(len(Fold(result.Accepted)), "accepted"),
 	))
+}
+
+// nothingChecked counts the skipped files too, since the CRDs that the user meant may be among them.
+func nothingChecked(result *finding.Result) string {
+	text := "no changed CRD to check"
+	if result.NoOldSide {
+		text = "no CRD to check"
+	}
+	if len(result.Skipped) > 0 {
+		text += "; " + count(len(result.Skipped), "file") + " skipped"
+	}
+	return text
 }
 
 func severityCount(groups []Group, severity finding.Severity) string {
