@@ -35,7 +35,7 @@ func TestPush(t *testing.T) {
 		says    string
 	}{
 		"with a fault":     {object{"ref": branch, "before": main, "after": later}, nil, exitFailed, "1 error"},
-		"after a fault":    {object{"ref": branch, "before": faulty, "after": later}, nil, exitPassed, "o CRD to check"},
+		"after a fault":    {object{"ref": branch, "before": faulty, "after": later}, nil, exitPassed, "o changed CRD to check"},
 		"with a base":      {object{"ref": branch, "before": faulty, "after": later}, with{"base": "main"}, exitFailed, "1 error"},
 		"a new branch":     {object{"ref": branch, "before": none, "after": later, "created": true}, nil, exitFailed, "merge base with main"},
 		"forced":           {object{"ref": branch, "before": lost, "after": later, "forced": true}, nil, exitFailed, "merge base with main"},
