@@ -79,7 +79,7 @@ func TestPreflightSaysWhatItDidNotCheck(t *testing.T) {
 	if err := os.WriteFile(chart, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, stdout, _ := runPreflight(t, widgetCluster(1), fixture.Widget); !strings.Contains(stdout, "The same as in the cluster") || strings.Contains(stdout, "helm") {
+	if _, stdout, _ := runPreflight(t, widgetCluster(1), fixture.Widget); !strings.Contains(stdout, "already has 1 of the CRDs") || strings.Contains(stdout, "helm") {
 		t.Errorf("for an unchanged CRD:\n%s", stdout)
 	}
 	empty := &clustertest.Fake{Fault: func(r *http.Request) *metav1.Status {
@@ -88,7 +88,7 @@ func TestPreflightSaysWhatItDidNotCheck(t *testing.T) {
 		}
 		return &metav1.Status{Code: http.StatusNotFound, Reason: metav1.StatusReasonNotFound}
 	}}
-	if _, stdout, _ := runPreflight(t, empty, fixture.Widget, chart); !strings.Contains(stdout, "Not installed") || !strings.Contains(stdout, "helm upgrade deletes") {
+	if _, stdout, _ := runPreflight(t, empty, fixture.Widget, chart); !strings.Contains(stdout, "does not have 1 of the CRDs") || !strings.Contains(stdout, "helm upgrade deletes") {
 		t.Errorf("for a new CRD beside a chart:\n%s", stdout)
 	}
 }

@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 // Usage is what a cluster's objects show of a CRD's versions.
@@ -61,8 +63,16 @@ func (c *Cluster) Migration(live, next *crd.CRD, usage Usage) (steps []finding.S
 	if len(usage.StaleVersions) > 0 {
 		patchAll("Reset the objects' managedFields. Each client owns its fields again after its next apply.", `{"metadata":{"managedFields":[{}]}}`)
 	}
-	add("Apply the new CRD, like this or with your deploy tool.", c.kubectl("apply", "--server-side", "--force-conflicts", "--filename="+next.Doc.File))
+	add("Apply the new CRD, like this or with your deploy tool.", c.kubectl("apply", "--server-side", "--force-conflicts", "--filename="+appliedFile(next.Doc)))
 	return steps
+}
+
+// appliedFile returns the document's file, or a placeholder if kubectl could not read that: a pipe, a template or a file in an archive.
+func appliedFile(doc *manifest.Document) string {
+	if info, err := os.Stat(doc.File); err != nil || !info.Mode().IsRegular() || doc.IsFromTemplate() {
+		return "NEW_CRD"
+	}
+	return doc.File
 }
 
 // migrationTarget returns a version that the new CRD serves, and whether the live one serves it too. The storage version is the best.

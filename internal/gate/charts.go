@@ -28,8 +28,13 @@ func (r *run) dropChartRepeats(context.Context) error {
 	for _, c := range r.comparisons {
 		all = append(all, c.findings...)
 	}
+	aboutCharts := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return !rules.MayRepeat(f) })
 	isRepeat := func(found finding.Finding) bool {
-		return slices.ContainsFunc(all, func(other finding.Finding) bool { return rules.Repeats(&found, &other) })
+		others := aboutCharts
+		if rules.MayRepeat(found) {
+			others = all
+		}
+		return slices.ContainsFunc(others, func(other finding.Finding) bool { return rules.Repeats(&found, &other) })
 	}
 	r.result.Findings = slices.DeleteFunc(r.result.Findings, isRepeat)
 	for _, c := range r.comparisons {

@@ -30,7 +30,7 @@ func (r *run) compare(c *comparison, documents pairing.Documents) {
 	}
 	c.findings = r.checker.findings(c.Pair, rules.Pair{
 		Old: documents.Old, New: documents.New, OldProblem: c.OldProblem,
-		Webhook: c.webhook || r.Policy.HasWebhook(c.Latest().Name),
+		Webhook: r.hasWebhook(c),
 		Oldest:  r.Policy.Oldest,
 	})
 	switch {
@@ -39,6 +39,11 @@ func (r *run) compare(c *comparison, documents pairing.Documents) {
 	case c.NewCopy:
 		c.findings = rules.AgainstOriginal(documents.Old, c.Elsewhere, c.findings)
 	}
+}
+
+// hasWebhook reports whether a patch or the configuration gives the CRD a conversion webhook.
+func (r *run) hasWebhook(c *comparison) bool {
+	return c.webhook || r.Policy.HasWebhook(c.Latest().Name)
 }
 
 // comparisonsWith returns the comparisons that have a matching finding.

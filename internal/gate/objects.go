@@ -114,7 +114,7 @@ func (r *run) newChange(documents pairing.Documents, copies ...*comparison) *obj
 	if oldErr != nil || newErr != nil {
 		return nil
 	}
-	change := &objects.Change{Old: before, New: after, Webhook: copies[0].webhook || r.Policy.HasWebhook(copies[0].Latest().Name)}
+	change := &objects.Change{Old: before, New: after, Webhook: r.hasWebhook(copies[0])}
 	for _, c := range copies {
 		for i := range c.findings {
 			if c.findings[i].Category == finding.Breaking {

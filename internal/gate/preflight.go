@@ -81,10 +81,10 @@ func (p *preflight) do(ctx context.Context) (*finding.Result, error) {
 
 func (p *preflight) noteWhatIsNotChecked() {
 	if p.absent > 0 {
-		p.note("Not installed in the cluster, so without objects to check: %d of the CRDs.", p.absent)
+		p.note("The cluster does not have %d of the CRDs yet, so no object can be hurt there.", p.absent)
 	}
 	if p.unchanged > 0 {
-		p.note("The same as in the cluster, so their objects are not listed: %d of the CRDs.", p.unchanged)
+		p.note("The cluster already has %d of the CRDs as they are, so their objects were not listed.", p.unchanged)
 	}
 	if slices.ContainsFunc(p.diff.New.Below("."), func(f *source.File) bool { return path.Base(f.Path) == "Chart.yaml" || path.Ext(f.Path) == ".tgz" }) {
 		p.note("helm upgrade deletes a CRD that the release no longer renders, with all its objects. " +

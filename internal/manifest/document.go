@@ -50,6 +50,11 @@ func (d *Document) DeclaredName() string {
 	return cmp.Or(d.XRD, d.Name)
 }
 
+// IsFromTemplate reports whether the document's file has to be rendered before it can be applied.
+func (d *Document) IsFromTemplate() bool {
+	return d.inTemplate
+}
+
 // JSON returns the document as kubectl would send it, without what a template produces.
 // All callers get the same bytes, and must not change them.
 func (d *Document) JSON() []byte {

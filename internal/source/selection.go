@@ -150,7 +150,7 @@ func (d *Diff) explainLeftOut(selection *Selection, changes []Change) {
 			excluded++
 			continue
 		}
-		reason := fmt.Sprintf("in a %s folder, which is left out by default", d.Scope.excludedFolder(c.Path))
+		reason := fmt.Sprintf("in a %s folder, which is left out unless a path or include names it", d.Scope.excludedFolder(c.Path))
 		selection.Skipped = append(selection.Skipped, finding.Skipped{File: d.New.Name(c.Path), Reason: reason})
 	}
 	if excluded > 0 {
