@@ -109,8 +109,15 @@ func (s *side) search(search *solver.Search, q sequence, wanted goal, accept fun
 		parts = append(parts, s.isResource(object))
 	}
 	parts = append(append(parts, wanted(objects[len(q.updates)])), between...)
-	if status := s.root().Fields["status"]; q.withoutStatus && status != nil && !status.HasDefault() {
+	switch status := s.root().Fields["status"]; {
+	case status == nil:
+	case !status.HasDefault() && q.withoutStatus:
 		parts = append(parts, objects[0].Field("status").Is(schema.Absent))
+	case status.HasDefault() && len(q.updates) > 0 && !s.differsFromStorage():
+		// A create may drop status, but it is read back with its default, and every update has one.
+		for _, object := range objects {
+			parts = append(parts, object.Field("status").Is(schema.Present))
+		}
 	}
 	solve := search.Solve
 	if q.isBrief {

@@ -144,3 +144,17 @@
   before: {type: string, format: date-time}
   after: {type: string, format: date-time, x-kubernetes-validations: [{rule: "self.getDayOfWeek() != 0"}]}
   want: [cel-rule-tightened .spec rejected]
+- name: an order of two numbers in one string
+  before: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "int(self.split(' ')[0]) >= 1024 && int(self.split(' ')[0]) <= 60999"}, {rule: "int(self.split(' ')[1]) >= 32768"}]}
+  after: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "int(self.split(' ')[0]) >= 1024 && int(self.split(' ')[0]) <= 60999"}, {rule: "int(self.split(' ')[1]) >= 32768"}, {rule: "int(self.split(' ')[0]) <= int(self.split(' ')[1])"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: an order that their bounds imply
+  before: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "int(self.split(' ')[0]) >= 1024 && int(self.split(' ')[0]) <= 60999"}, {rule: "int(self.split(' ')[1]) >= 32768"}]}
+  after: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "int(self.split(' ')[0]) >= 1024 && int(self.split(' ')[0]) <= 60999"}, {rule: "int(self.split(' ')[1]) >= 32768"}, {rule: "int(self.split(' ')[0]) <= int(self.split(' ')[1]) || int(self.split(' ')[0]) > 32768"}]}
+- name: a lower limit on an unsigned part
+  before: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 70000u"}]}
+  after: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 65535u"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a higher one
+  before: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 65535u"}]}
+  after: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 70000u"}]}

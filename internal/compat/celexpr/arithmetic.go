@@ -50,7 +50,7 @@ func comparableNumbers(a, b term) (left, right number, when solver.Formula, ok b
 	if !leftOK || !rightOK {
 		return left, right, nil, false
 	}
-	plain := func(u *unit) bool { return u == integerUnits || u == doubleUnits }
+	plain := func(u *unit) bool { return u == integerUnits || u == unsignedUnits || u == doubleUnits }
 	// The rule has passed the type checker, so an unknown type is that of the other side.
 	ok = left.unit == right.unit || left.unit == nil || right.unit == nil || plain(left.unit) && plain(right.unit)
 	return left, right, solver.And(leftWhen, rightWhen), ok

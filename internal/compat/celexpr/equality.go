@@ -130,13 +130,16 @@ func (s scope) sameValue(a, b slotRef) solver.Formula {
 		return solver.Or(solver.Equal(a.slot, b.slot), s.equalToInterpreter(a, b))
 	}
 	// Field by field, so that only the loose ones are left to the interpreter.
-	var parts []solver.Formula
-	for _, name := range a.node.FieldNames() {
-		left, right := slotRef{a.slot.Field(name), a.node.Fields[name]}, slotRef{b.slot.Field(name), b.node.Fields[name]}
-		both := func(kinds schema.Kinds) solver.Formula { return solver.And(left.slot.Is(kinds), right.slot.Is(kinds)) }
-		parts = append(parts, solver.Or(both(schema.Absent), solver.And(both(schema.Present), s.sameValue(left, right))))
-	}
-	return solver.And(parts...)
+	key := fmt.Sprint("same ", min(a.slot.ID(), b.slot.ID()), " ", max(a.slot.ID(), b.slot.ID()), signature(a.node), a.node.FieldNames())
+	return solver.Or(solver.Equal(a.slot, b.slot), s.search.Proposition(key, func() solver.Formula {
+		var parts []solver.Formula
+		for _, name := range a.node.FieldNames() {
+			left, right := slotRef{a.slot.Field(name), a.node.Fields[name]}, slotRef{b.slot.Field(name), b.node.Fields[name]}
+			both := func(kinds schema.Kinds) solver.Formula { return solver.And(left.slot.Is(kinds), right.slot.Is(kinds)) }
+			parts = append(parts, solver.Or(both(schema.Absent), solver.And(both(schema.Present), s.sameValue(left, right))))
+		}
+		return solver.And(parts...)
+	}))
 }
 
 func (s scope) equalToInterpreter(a, b slotRef) solver.Formula {

@@ -74,7 +74,7 @@ var (
 		"B": {
 			"<S> <c> <S>", "<S> <e> <S>", "<S>.<t>(<w>)", "<S>.<t>(<S>)", "<S>.matches(<p>)", "<S> in <L>", "<S> in <M>", "<S> in []", "isURL(<S>)", "isIP(<S>)",
 			"isQuantity(<S>)", "isSemver(<S>)", "ip(<S>).family() == 4", "cidr(<S>).ip().family() == 6", "cidr(<S>).prefixLength() <c> <I>", "format.dns1123Label().validate(<S>).hasValue()", "format.qualifiedName().validate(<S>).hasValue()",
-			"<I> <c> <I>", "<I> <c> <I>", "<I> in <N>", "<I> % 2 <e> 0", "<F> <c> <F>", "<F> <c> <I>", "<D> <c> <D>", "<T> <c> <T>",
+			"<I> <c> <I>", "<I> <c> <I>", "<I> in <N>", "<I> % 2 <e> 0", "uint(<S>) <c> <n>u", "uint(<I>) <c> <n>u", "uint(<S>.split('/')[<n>]) <c> uint(<S>)", "<F> <c> <F>", "<F> <c> <I>", "<D> <c> <D>", "<T> <c> <T>",
 			"<Q>.isLessThan(<Q>)", "<Q> <e> <Q>", "<V>.isGreaterThan(<V>)", "type(<X>) == string", "<X> <c> <n>", "<X> <e> <S>",
 			"<L>.<q>(x, <B x:S>)", "<S>.split('/').<q>(x, <B x:S>)", "isSemver(<S>, true)", "cidr('192.0.2.0/24').containsIP(<S>)", "<L> <e> <L>", "<L> <e> []", "sets.contains(<L>, <L>)", "sets.intersects(<L>, <L>)", "<N>.<q>(x, <B x:I>)", "<N> <e> <N>",
 			"<M>.<q>(x, <B x:S>)", "<M>.<q>(x, <B x:S>)", "<M>.all(x, y, <B y:S>)", "<L>.<q>(x, y, <B y:S>)", "ip.isCanonical(<S>)", "format.dns1123LabelPrefix().validate(<S>).hasValue()", "<M> <e> <M>", "<M> <e> {}", "has(<M>.a)", "<M>.all(x, <M>[x] <e> <S>)",

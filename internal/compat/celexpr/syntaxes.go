@@ -58,6 +58,7 @@ var (
 	integerSyntax = parsedBy("int(text)", solver.Syntax{
 		Name: "CEL int", Examples: []string{"1", "0", "-1"}, Outer: `^[-+]?0*[0-9]{1,19}$`, Inner: `^[-+]?0*[0-9]{1,18}$`,
 	})
+	unsignedSyntax = parsedBy("uint(text)", solver.Syntax{Name: "CEL uint", Examples: []string{"1", "0"}, Outer: `^0*[0-9]{1,20}$`, Inner: `^0*[0-9]{1,19}$`})
 	quantitySyntax = parsedBy("quantity(text)", solver.Syntax{
 		Name: "quantity", Examples: []string{"1", "1Gi", "100m", "0", "-1"},
 		Outer: `^[-+.0-9a-zA-Z]+$`, Inner: `^[-+]?` + decimal + `([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3})?$`,
@@ -78,8 +79,9 @@ var (
 		Name: "canonical IP", Examples: ipSyntax.Examples, Outer: `^(` + ipv4 + `|[0-9a-f:]{2,39})$`, Inner: `^` + ipv4 + `$`,
 	})
 	cidrSyntax = parsedBy("cidr(text)", solver.Syntax{
-		Name: "CIDR", Examples: []string{"192.0.2.0/24", "2001:db8::/32", "0.0.0.0/0"}, NearMisses: []string{"::ffff:192.0.2.0/120", "192.0.02.0/24"},
-		Outer: `^(` + ipv4 + ipv4Prefix + `|` + anyIPv6 + ipv6Prefix + `)$`, Inner: `^(` + ipv4 + ipv4Prefix + `|` + someIPv6 + ipv6Prefix + `)$`,
+		Name: "CIDR", Examples: []string{"192.0.2.0/24", "2001:db8::/32", "0.0.0.0/0", "2001:0db8:1000:1000:1000:1000:198.151.100.100/128"},
+		NearMisses: []string{"::ffff:192.0.2.0/120", "192.0.02.0/24"},
+		Outer:      `^(` + ipv4 + ipv4Prefix + `|` + anyIPv6 + ipv6Prefix + `)$`, Inner: `^(` + ipv4 + ipv4Prefix + `|` + someIPv6 + ipv6Prefix + `)$`,
 	})
 	// uriSyntax has the name of the format that is checked by the same function.
 	uriSyntax = parsedBy("isURL(text)", solver.Syntax{Name: "uri", Examples: urlExamples, Outer: uriStart, Inner: someURLs})
@@ -105,6 +107,7 @@ var stringParsers = map[string]stringParser{
 	"duration":  {durationSyntax, durationUnits, true},
 	"timestamp": {timestampSyntax, timestampUnits, true},
 	"int":       {integerSyntax, integerUnits, true},
+	"uint":      {unsignedSyntax, unsignedUnits, true},
 	"quantity":  {syntax: quantitySyntax, unit: quantityUnits},
 	"semver":    {syntax: semverSyntax, unit: semverUnits},
 	"ip":        {syntax: ipSyntax},

@@ -2,10 +2,12 @@ package celexpr
 
 import (
 	"maps"
+	"math/big"
 	"slices"
 
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -145,6 +147,9 @@ func (s scope) knownValue(e ast.Expr) (cases, bool) {
 	}
 	switch e.Kind() {
 	case ast.LiteralKind:
+		if unsigned, ok := e.AsLiteral().(types.Uint); ok {
+			return always(number{solver.Number(new(big.Rat).SetUint64(uint64(unsigned))), unsignedUnits}), true
+		}
 		value, ok := scalarOf(e.AsLiteral())
 		return always(constant{value}), ok
 	case ast.ListKind:

@@ -193,6 +193,7 @@ func (s scope) inSlots(e ast.Expr) cases {
 		own, isComputed := t.(computed)
 		if view, _, ok := single[text](value); ok && isComputed {
 			own.view = &view
+			own.slot.IsViewOf(view.slot, view.view)
 			return always(own), true
 		}
 		return always(t), true

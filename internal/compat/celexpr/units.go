@@ -35,6 +35,8 @@ var (
 	integerUnits = &unit{least: whole(math.MinInt64), most: whole(math.MaxInt64), scale: solver.Scale{
 		Name: "int", Whole: true, Measure: measuredBy("int(text)"), Spell: plainDigits.spell, Beyond: plainDigits.beyond,
 	}}
+	// The scale is not Whole, since half of these are beyond int64.
+	unsignedUnits = &unit{scale: solver.Scale{Name: "uint", Measure: measuredBy("uint(text)"), Spell: plainDigits.spell, Beyond: plainDigits.beyond, Grains: []*big.Rat{whole(1)}}}
 	// Durations and times are in nanoseconds.
 	durationUnits = &unit{least: whole(math.MinInt64), most: whole(math.MaxInt64), scale: solver.Scale{
 		Name: "duration", Whole: true, Measure: measuredBy("duration(text)"), Grains: timeGrains, Spell: spellDuration, Beyond: durationSuffixes.beyond,

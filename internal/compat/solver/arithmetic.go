@@ -91,16 +91,18 @@ func (s *Slot) splitAt(value *big.Rat) *refinement {
 	return &refinement{[]Formula{s.numberAtMost(value, true), s.numberAtLeast(value, true)}, s.decisions()}
 }
 
-// adopt gives the slots their values. A size cannot be set, so it has to be decided first.
+// adopt gives the slots their values. A size, or a part of a string, cannot be set, so it has to be decided first.
 func (m *Model) adopt(slots []*Slot, values, current map[*Slot]*big.Rat) *refinement {
-	var sizes []Formula
-	resized := false
+	var pins []Formula
+	needsPins := false
 	for _, slot := range slots {
 		value, d := values[slot], slot.derivation
 		changed := current[slot] == nil || current[slot].Cmp(value) != 0
 		switch {
 		case d != nil && d.sizeOf != nil:
-			sizes, resized = append(sizes, slot.Number().Equals(Number(value))), resized || changed
+			pins, needsPins = append(pins, slot.Number().Equals(Number(value))), needsPins || changed
+		case d != nil && slot.pinInView(value) != nil:
+			pins, needsPins = append(pins, slot.pinInView(value)), needsPins || changed
 		case !changed:
 		case d == nil:
 			m.chosen[slot] = jsonNumber(value)
@@ -110,10 +112,22 @@ func (m *Model) adopt(slots []*Slot, values, current map[*Slot]*big.Rat) *refine
 			}
 		}
 	}
-	if resized {
-		return &refinement{alternatives: []Formula{And(sizes...), Not(And(sizes...))}}
+	if needsPins {
+		return &refinement{alternatives: []Formula{And(pins...), Not(And(pins...))}}
 	}
 	return nil
+}
+
+// pinInView holds when the part of a string that a slot measures spells a value. It is nil if the slot measures no part.
+func (s *Slot) pinInView(value *big.Rat) Formula {
+	if s.derivation.scale == nil {
+		return nil
+	}
+	part, spellings := s.derivation.Inputs[0].derivation, s.derivation.scale.Spell(value)
+	if part == nil || part.viewOf == nil || len(spellings) == 0 {
+		return nil
+	}
+	return part.viewOf.ViewMatches(part.view, regexp.MustCompile("^"+regexp.QuoteMeta(spellings[0])+"$"))
 }
 
 // spell gives a measured string a value, and reports whether it could.

@@ -21,6 +21,15 @@ func (s *Search) DefineInteger(key string, isSmall bool, meaning func(*Slot) For
 	return s.byKey[key]
 }
 
+// Proposition returns a formula that is built only when the search first needs it, and is the same for one key.
+// Asserting and denying it conflict at once, however large it is.
+func (s *Search) Proposition(key string, statement func() Formula) Formula {
+	return s.derive(Derivation{Key: "proposition " + key, Meaning: func(result *Slot) Formula {
+		holds := statement()
+		return Or(And(result.Among(true), holds), And(result.Among(false), Not(holds)))
+	}}, schema.Bool).Among(true)
+}
+
 var integerNode = &schema.Node{Keywords: &apiextensions.JSONSchemaProps{Type: "integer"}, Kinds: schema.Integer}
 
 // meanings returns the slot's meaning, and brings in those of the slots that it is derived from.

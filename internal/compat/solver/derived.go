@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
@@ -39,6 +40,15 @@ type Derivation struct {
 	sum     *Linear
 	sizeOf  *Slot
 	scale   *Scale
+
+	// viewOf, if set, is the slot of whose string the result is a view.
+	viewOf *Slot
+	view   pattern.View
+}
+
+// IsViewOf says that a derived slot is a view of another's string, which helps to find such a string.
+func (s *Slot) IsViewOf(whole *Slot, view pattern.View) {
+	s.derivation.viewOf, s.derivation.view = whole, view
 }
 
 // Derive returns the slot for a derivation's result, which is absent where that fails.

@@ -19,7 +19,7 @@ func Equal(a, b *Slot) Formula {
 	if a == b || !closed(a) || !closed(b) {
 		return ordered(a, b, 0)
 	}
-	return lazy(func() Formula {
+	return a.search.Proposition(fmt.Sprint("equal ", min(a.id, b.id), " ", max(a.id, b.id)), func() Formula {
 		parts := []Formula{Or(And(a.Is(schema.Object), b.Is(schema.Object)), And(a.Is(schema.Null), b.Is(schema.Null)))}
 		names := slices.Concat(a.Node.FieldNames(), b.Node.FieldNames())
 		slices.Sort(names)
@@ -143,7 +143,7 @@ func (s *Search) shareFacts() (shared bool, failure *conflict) {
 			from, to := pair[0], pair[1]
 			kinds := fact{literal: literal{granted: from.kinds}, because: from.decisions()}
 			for _, f := range append(slices.Clip(from.facts), kinds) {
-				if to.kinds.Only(f.granted) || f.id != 0 && slices.ContainsFunc(to.facts, func(own fact) bool { return own.id == f.id }) {
+				if to.kinds.Only(f.granted) || f.id != 0 && slices.ContainsFunc(to.facts, func(own fact) bool { return own.id == f.id || own.repeats(f) }) {
 					continue
 				}
 				f.slot, f.because, shared = to, f.because.and(because), true

@@ -143,10 +143,3 @@ func SomeDistinct(count int, container *Slot, body func(element *Slot) Formula) 
 func (q quantifier) negation() Formula {
 	return quantifier{q.container, !q.universal, func(element *Slot) Formula { return Not(q.body(element)) }}
 }
-
-// lazy is a formula that is built only when the search asserts it.
-type lazy func() Formula
-
-func (p lazy) negation() Formula {
-	return lazy(func() Formula { return Not(p()) })
-}

@@ -198,8 +198,6 @@ func (s *Search) assume(f Formula, because decisions) *conflict {
 	switch f := f.(type) {
 	case literal:
 		return s.assumeFact(fact{literal: f, because: because})
-	case lazy:
-		return s.assume(f(), because)
 	case conjunction:
 		for _, part := range f {
 			if failure := s.assume(part, because); failure != nil {
@@ -242,7 +240,7 @@ func (s *Search) assumeFact(f fact) *conflict {
 			return failure
 		}
 	}
-	if slot.kinds.Only(f.granted) {
+	if slot.kinds.Only(f.granted) || slices.ContainsFunc(slot.facts, f.repeats) {
 		return s.markPresent(slot, because)
 	}
 	s.save(slot)

@@ -70,6 +70,21 @@ type fact struct {
 	id int
 }
 
+// repeats reports whether two facts say the same of a string. Rules repeat their guards, and each copy would be tested again.
+func (f fact) repeats(other fact) bool {
+	if f.granted != other.granted || f.tested != other.tested || f.inverted != other.inverted {
+		return false
+	}
+	switch test := f.test.(type) {
+	case conforms:
+		return test == other.test
+	case matches:
+		known, ok := other.test.(matches)
+		return ok && known.Regexp == test.Regexp && slices.Equal(known.view, test.view)
+	}
+	return false
+}
+
 // universal is a quantifier that holds for every element, including those created later.
 type universal struct {
 	body    func(*Slot) Formula

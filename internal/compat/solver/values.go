@@ -142,7 +142,7 @@ func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
 	least, most := v.sizes()
 	if sure := v.innerPatterns(); len(sure) > 0 {
 		listed, _ := v.language(sure...).Strings(least, most, limit+spare)
-		if candidates = v.keep(append(candidates, asValues(listed)...)); len(candidates) >= limit {
+		if candidates = v.keepSome(append(candidates, asValues(listed)...), limit); len(candidates) >= limit {
 			return candidates, false
 		}
 	}
@@ -151,11 +151,24 @@ func (v valueSet) strings(limit, spare int) (candidates []any, complete bool) {
 	}
 	language := v.language()
 	listed, complete := language.Strings(least, most, limit+spare)
-	candidates = v.keep(append(candidates, asValues(listed)...))
-	if len(candidates) < limit && !complete {
+	if complete {
+		return v.keep(append(candidates, asValues(listed)...)), true
+	}
+	if candidates = v.keepSome(append(candidates, asValues(listed)...), limit); len(candidates) < limit {
 		candidates = append(candidates, asValues(language.Varied(least, most))...)
 	}
-	return candidates, complete
+	return candidates, false
+}
+
+// keepSome is keep, but stops at the first member if only one is wanted. Testing a syntax runs the interpreter.
+func (v valueSet) keepSome(candidates []any, limit int) []any {
+	if limit > 1 {
+		return v.keep(candidates)
+	}
+	if first := slices.IndexFunc(candidates, v.contains); first >= 0 {
+		return candidates[first : first+1]
+	}
+	return nil
 }
 
 // innerPatterns returns patterns whose strings are sure to have the set's syntaxes.
