@@ -52,3 +52,38 @@
   before: {type: array, maxItems: 4, items: {type: string, maxLength: 10}}
   after: {type: array, maxItems: 4, x-kubernetes-validations: [{rule: "self.join(',').size() <= 42"}], items: {type: string, maxLength: 10}}
   want: [cel-rule-tightened .spec rejected]
+- name: a large count of some items, beside other counts
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}, {rule: "self.filter(d, d.kind == 'usb').size() <= 20"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}, {rule: "self.filter(d, d.kind == 'usb').size() <= 20"}, {rule: "self.filter(d, d.kind == 'disk').size() <= 64"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  want: [cel-rule-tightened .spec rejected]
+- name: a count that the size of the list implies
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}, {rule: "self.filter(d, d.kind == 'disk').size() <= 128"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+- name: a count one below the size of the list
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 16"}, {rule: "self.filter(d, d.kind == 'disk').size() <= 127"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  want: [cel-rule-tightened .spec rejected]
+- name: a small count that is raised far
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 2"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 30"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+- name: a large count that is lowered far
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 30"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'nic').size() <= 2"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  want: [cel-rule-tightened .spec rejected]
+- name: a count of items that a rule forbids
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.all(d, d.kind != 'usb')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.all(d, d.kind != 'usb')"}, {rule: "self.filter(d, d.kind == 'usb').size() <= 8"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+- name: a count that an item of another kind keeps below the size
+  before: {type: array, maxItems: 20, x-kubernetes-validations: [{rule: "self.exists(d, d.kind == 'nic')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 20, x-kubernetes-validations: [{rule: "self.exists(d, d.kind == 'nic')"}, {rule: "self.filter(d, d.kind == 'disk').size() <= 19"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+- name: a count that such an item leaves room for
+  before: {type: array, maxItems: 20, x-kubernetes-validations: [{rule: "self.exists(d, d.kind == 'nic')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 20, x-kubernetes-validations: [{rule: "self.exists(d, d.kind == 'nic')"}, {rule: "self.filter(d, d.kind == 'disk').size() <= 18"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  want: [cel-rule-tightened .spec rejected]
+- name: all items, said as a count
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.all(d, d.kind == 'disk')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'disk').size() == self.size()"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+- name: all items of two kinds, said as a count of one
+  before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.all(d, d.kind != 'usb')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'disk').size() == self.size()"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
+  want: [cel-rule-tightened .spec rejected]

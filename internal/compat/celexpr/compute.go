@@ -69,7 +69,7 @@ func (s scope) fold(e ast.Expr) (term, bool) {
 	if err != nil {
 		return nil, false
 	}
-	result, err := run(source, bindings)
+	result, _, err := run(source, bindings)
 	if err != nil {
 		return nil, false
 	}

@@ -14,6 +14,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 	"k8s.io/apiserver/pkg/cel/environment"
+	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 )
@@ -53,7 +54,7 @@ func bind(t term, values *solver.Model) ref.Val {
 			structural = model.WithTypeAndObjectMeta(structural)
 		}
 		defaulting.Default(value, structural)
-		return common.UnstructuredToVal(value, &model.Structural{Structural: structural})
+		return common.UnstructuredToVal(value, indexed(&model.Structural{Structural: structural}))
 	}
 	return types.DefaultTypeAdapter.NativeToValue(t.(constant).value)
 }
@@ -64,7 +65,8 @@ var (
 )
 
 // run evaluates an expression in Kubernetes' environment. It has no types to check it against.
-func run(source string, bindings map[string]any) (ref.Val, error) {
+// cost is what the server would charge for it.
+func run(source string, bindings map[string]any) (result ref.Val, cost uint64, err error) {
 	program, err := programs.get(source, func() (cel.Program, error) {
 		env := environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv()
 		tree, issues := env.Parse(source)
@@ -74,23 +76,23 @@ func run(source string, bindings map[string]any) (ref.Val, error) {
 		return env.Program(tree, cel.CostLimit(celconfig.PerCallLimit))
 	})
 	if err != nil {
-		return nil, errors.Join(errNotRun, err)
+		return nil, 0, errors.Join(errNotRun, err)
 	}
-	result, _, err := program.Eval(bindings)
+	result, details, err := program.Eval(bindings)
 	if errors.As(err, new(interpreter.EvalCancelledError)) {
-		return nil, errors.Join(errNotRun, err)
+		return nil, celconfig.PerCallLimit, errors.Join(errNotRun, err)
 	}
-	return result, err
+	return result, ptr.Deref(details.ActualCost(), 0), err
 }
 
 func evaluate(source string, bindings map[string]any) solver.Evaluation {
-	switch result, err := run(source, bindings); {
+	switch result, cost, err := run(source, bindings); {
 	case errors.Is(err, errNotRun):
-		return solver.Unevaluable
+		return solver.Unevaluable.Costing(cost)
 	case err != nil:
-		return solver.Failed
+		return solver.Failed.Costing(cost)
 	default:
-		return represent(result)
+		return represent(result).Costing(cost)
 	}
 }
 

@@ -111,12 +111,7 @@ func loopOverSlot(container *solver.Slot, outcome func(*solver.Slot) truth) loop
 		every: func(formula func(truth) solver.Formula) solver.Formula {
 			return solver.Every(container, func(element *solver.Slot) solver.Formula { return formula(outcome(element)) })
 		},
-		matching: count{
-			atLeast: func(n int) solver.Formula {
-				return solver.SomeDistinct(n, container, func(element *solver.Slot) solver.Formula { return outcome(element).yes })
-			},
-			canCountTo: func(n int) bool { return n <= solver.MaxElements },
-		},
+		matching: countOfElements(container, func(element *solver.Slot) solver.Formula { return outcome(element).yes }),
 	}
 }
 
@@ -163,9 +158,6 @@ func (s scope) macroOverPieces(e ast.Expr) (truth, bool) {
 		if !ok {
 			return solver.True
 		}
-		iff := func(a, b solver.Formula) solver.Formula {
-			return solver.And(solver.Implies(a, b), solver.Implies(b, a))
-		}
-		return solver.Implies(defined, solver.And(list.Is(schema.Array), iff(result.Among(true), outcome.yes), iff(result.Among(false), outcome.no)))
+		return solver.Implies(defined, solver.And(list.Is(schema.Array), solver.Iff(result.Among(true), outcome.yes), solver.Iff(result.Among(false), outcome.no)))
 	}).asTruth(), true
 }

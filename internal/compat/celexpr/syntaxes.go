@@ -15,7 +15,7 @@ import (
 // parsedBy returns the syntax of the strings for which a CEL expression in `text` does not fail.
 func parsedBy(source string, syntax solver.Syntax) *solver.Syntax {
 	syntax.Accepts = func(text string) bool {
-		value, err := run(source, map[string]any{"text": text})
+		value, _, err := run(source, map[string]any{"text": text})
 		return err == nil && value != types.False
 	}
 	return &syntax

@@ -56,6 +56,8 @@ func (c *conflict) isProof() bool { return c.because.doubt == 0 }
 type Evaluation struct {
 	status status
 	value  any
+	// cost is in CEL's units.
+	cost uint64
 }
 
 type status int
@@ -78,7 +80,13 @@ var (
 )
 
 // Evaluated returns the evaluation with an exact result: a JSON value, or a number as a *big.Rat.
-func Evaluated(value any) Evaluation { return Evaluation{evaluated, value} }
+func Evaluated(value any) Evaluation { return Evaluation{status: evaluated, value: value} }
+
+// Costing returns the evaluation with its cost in CEL's units, which counts against the search's budget.
+func (e Evaluation) Costing(cost uint64) Evaluation {
+	e.cost = cost
+	return e
+}
 
 // Value returns the result, if there is one.
 func (e Evaluation) Value() (any, bool) { return e.value, e.status == evaluated }

@@ -10,8 +10,8 @@ import (
 const (
 	// exhaustiveCandidates is the most values that a scalar may have for all of them to be tried.
 	exhaustiveCandidates = 130
-	// stepsPerEvaluation weighs running the interpreter against one step of the search.
-	stepsPerEvaluation = 10
+	// stepsPerEvaluation and costPerStep weigh running the interpreter against the steps of the search.
+	stepsPerEvaluation, costPerStep = 10, 4
 )
 
 // group is a set of derived slots (checks) that share input scalars (variables), and so
@@ -206,8 +206,9 @@ func (g *group) hold(checks []*Slot) bool {
 		if check.derivation.Compute == nil {
 			continue
 		}
-		g.model.search.steps += stepsPerEvaluation
-		switch result := check.derivation.Compute(g.model); result.status {
+		result := check.derivation.Compute(g.model)
+		g.model.search.steps += stepsPerEvaluation + int(result.cost/costPerStep)
+		switch result.status {
 		case evaluated:
 			if slices.ContainsFunc(check.facts, func(f fact) bool { return !f.holdsFor(result.value) }) {
 				return false

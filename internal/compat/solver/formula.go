@@ -79,6 +79,9 @@ func Not(f Formula) Formula { return f.negation() }
 // Implies holds unless premise does and conclusion does not.
 func Implies(premise, conclusion Formula) Formula { return Or(Not(premise), conclusion) }
 
+// Iff holds when both hold or neither does.
+func Iff(a, b Formula) Formula { return And(Implies(a, b), Implies(b, a)) }
+
 // AtLeast holds when count or more of the parts do.
 func AtLeast(count int, parts ...Formula) Formula {
 	if count <= 0 {

@@ -39,7 +39,7 @@ func (g *group) varyItemsTogether() bool {
 	for i, first := range g.variables {
 		isAlike := func(other *Slot) bool { return other.Node == first.Node }
 		alike := slices.DeleteFunc(slices.Clone(g.variables), func(other *Slot) bool { return !isAlike(other) })
-		if len(alike) < 2 || slices.IndexFunc(g.variables, isAlike) < i {
+		if search.exhausted() || len(alike) < 2 || slices.IndexFunc(g.variables, isAlike) < i {
 			continue
 		}
 		original := make([]any, len(alike))
