@@ -3,19 +3,11 @@ package main
 
 import (
 	"os"
-	"runtime"
 
 	"github.com/crdgate/crdgate/internal/cli"
+	_ "github.com/crdgate/crdgate/internal/heapfloor"
 )
 
-// heapFloor counts as live for the garbage collector, which would otherwise run every few
-// megabytes at the start. It is never touched, so it takes no memory. A higher GOGC
-// would do the same for small runs, but multiplies the peak of large ones.
-const heapFloor = 64 << 20
-
 func main() {
-	ballast := make([]byte, heapFloor)
-	code := cli.Main(os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

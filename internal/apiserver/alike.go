@@ -6,11 +6,22 @@ import (
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 )
 
-// HaveSameRules reports whether the CEL rules of one CRD must pass validation if those of the other do.
-func HaveSameRules(a, b *apiextensions.CustomResourceDefinition) bool {
-	return slices.EqualFunc(schemasOf(a), schemasOf(b), compileAlike)
+// WithoutRulesOf returns a CRD without the CEL rules of those schemas that must pass validation if another CRD does.
+// It returns nil if that leaves out no rule.
+func WithoutRulesOf(crd, other *apiextensions.CustomResourceDefinition) (rest *apiextensions.CustomResourceDefinition) {
+	for i, root := range schemasOf(crd) {
+		isAlike := func(known *apiextensions.JSONSchemaProps) bool { return compileAlike(root, known) }
+		if validation.SchemaHas(root, hasRules) && slices.ContainsFunc(schemasOf(other), isAlike) {
+			if rest == nil {
+				rest = crd.DeepCopy()
+			}
+			editor(dropRules).apply(schemasOf(rest)[i], false)
+		}
+	}
+	return rest
 }
 
 // compileAlike reports whether two schemas have the same CEL rules, with the same types, costs and defaults to work on.

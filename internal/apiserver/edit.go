@@ -6,10 +6,14 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 )
 
-// WithoutRules returns a copy of a CRD that has no CEL rules, which take most of the time of validating it.
-func WithoutRules(crd *apiextensions.CustomResourceDefinition) *apiextensions.CustomResourceDefinition {
-	return edited(crd, func(node *apiextensions.JSONSchemaProps, _ bool) { node.XValidations = nil })
+// withoutRules returns a copy of a CRD that has no CEL rules, which take most of the time of validating it.
+func withoutRules(crd *apiextensions.CustomResourceDefinition) *apiextensions.CustomResourceDefinition {
+	return edited(crd, dropRules)
 }
+
+func hasRules(node *apiextensions.JSONSchemaProps) bool { return len(node.XValidations) > 0 }
+
+func dropRules(node *apiextensions.JSONSchemaProps, _ bool) { node.XValidations = nil }
 
 // editor may change a node. required says that the node is a field which its object requires.
 type editor func(node *apiextensions.JSONSchemaProps, required bool)

@@ -28,12 +28,11 @@ func (s *Server) passesInParts(crd *apiextensions.CustomResourceDefinition) bool
 			node.Default = nil
 		}
 	})
-	return len(validateCreate(withoutDefaults)) == 0 && len(validateCreate(WithoutRules(crd))) == 0 && defaultsKeepRules(defaulted)
+	return len(validateCreate(withoutDefaults)) == 0 && len(validateCreate(withoutRules(crd))) == 0 && defaultsKeepRules(defaulted)
 }
 
 func hasDefaultAboveRules(node *apiextensions.JSONSchemaProps) bool {
-	return node.Default != nil && (len(node.Properties) > 0 || itemsOf(node) != nil) &&
-		validation.SchemaHas(node, func(below *apiextensions.JSONSchemaProps) bool { return len(below.XValidations) > 0 })
+	return node.Default != nil && (len(node.Properties) > 0 || itemsOf(node) != nil) && validation.SchemaHas(node, hasRules)
 }
 
 // defaultsKeepRules tries each node's default as the server does: as an update that changes nothing, and as a create.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
@@ -68,8 +69,16 @@ func TestRulesAreSharedOnlyWhereTheyMeanTheSame(t *testing.T) {
 	texts := withSchema(t, `{type: object, properties: {a: &f {type: string}, b: *f}, `+rule+`}`)
 	described := withSchema(t, `{type: object, properties: {a: &f {type: string, description: A span}, b: *f}, `+rule+`}`)
 	durations := withSchema(t, `{type: object, properties: {a: &f {type: string, format: duration}, b: *f}, `+rule+`}`)
-	if !HaveSameRules(texts, described) || HaveSameRules(texts, durations) {
+	if WithoutRulesOf(texts, described) == nil || WithoutRulesOf(texts, durations) != nil {
 		t.Error("a description is nothing to a rule, and a format is")
+	}
+	both := texts.DeepCopy()
+	both.Spec.Validation, both.Spec.Versions = nil, []apiextensions.CustomResourceDefinitionVersion{
+		{Name: "v1", Schema: durations.Spec.Validation}, {Name: "v2", Schema: texts.Spec.Validation},
+	}
+	rest := schemasOf(WithoutRulesOf(both, described))
+	if !validation.SchemaHas(rest[0], hasRules) || validation.SchemaHas(rest[1], hasRules) || !validation.SchemaHas(schemasOf(both)[1], hasRules) {
+		t.Error("want a copy in which only the version that is alike has lost its rule")
 	}
 
 	server := new(Server)

@@ -14,14 +14,12 @@ func WithoutSharedRules(a, b *apiextensions.CustomResourceDefinition, version st
 }
 
 func dropSharedRules(a, b *apiextensions.JSONSchemaProps) {
-	hasRules := func(node *apiextensions.JSONSchemaProps) bool { return len(node.XValidations) > 0 }
 	if a == nil || b == nil || !validation.SchemaHas(b, hasRules) {
 		return
 	}
 	if compileAlike(a, b) {
-		drop := editor(func(node *apiextensions.JSONSchemaProps, _ bool) { node.XValidations = nil })
-		drop.apply(a, false)
-		drop.apply(b, false)
+		editor(dropRules).apply(a, false)
+		editor(dropRules).apply(b, false)
 		return
 	}
 	for name, fieldA := range a.Properties {

@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,19 +48,20 @@ func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences
 	return differences
 }
 
-// gainsRule is a quick test, on the text alone, of whether a schema has a rule that another, which may be nil, lacks there.
+// gainsRule is a quick test, on the text alone, of whether a schema has a rule that another lacks there. Either may be nil.
 func gainsRule(before, after *apiextensions.JSONSchemaProps) bool {
-	if after == nil {
-		return false
-	}
-	before = cmp.Or(before, schema.Nothing.Keywords)
+	return after != nil && nodeGainsRule(ptr.Deref(before, apiextensions.JSONSchemaProps{}), *after)
+}
+
+// nodeGainsRule takes values, since a pointer to each field of a large schema would be a copy on the heap.
+func nodeGainsRule(before, after apiextensions.JSONSchemaProps) bool {
 	for _, rule := range after.XValidations {
 		if !slices.ContainsFunc(before.XValidations, func(old validationRule) bool { return old.Rule == rule.Rule }) {
 			return true
 		}
 	}
-	for name, now := range after.Properties {
-		if was := before.Properties[name]; gainsRule(&was, &now) {
+	for name, field := range after.Properties {
+		if nodeGainsRule(before.Properties[name], field) {
 			return true
 		}
 	}

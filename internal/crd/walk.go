@@ -37,10 +37,13 @@ func walk(props *apiextensions.JSONSchemaProps, at manifest.Path, yield func(Nod
 	if !yield(Node{props, at}) {
 		return false
 	}
-	var child apiextensions.JSONSchemaProps
-	for name := range props.Properties {
-		if child = props.Properties[name]; !walk(&child, append(at, "properties", name), yield) {
-			return false
+	// A map's values have no address. One copy serves all fields, and a node without fields needs none.
+	if len(props.Properties) > 0 {
+		var child apiextensions.JSONSchemaProps
+		for name := range props.Properties {
+			if child = props.Properties[name]; !walk(&child, append(at, "properties", name), yield) {
+				return false
+			}
 		}
 	}
 	return (props.Items == nil || walk(props.Items.Schema, append(at, "items"), yield)) &&

@@ -36,7 +36,8 @@ func (s *sourceText) line(number int) string {
 		return ""
 	}
 	line, _, _ := strings.Cut(s.text[starts[number-1]:], "\n")
-	return line
+	// A finding keeps its line, and must not keep the whole text in memory with it.
+	return strings.Clone(line)
 }
 
 // lineAt returns the number of the line that holds the byte at offset.

@@ -1,8 +1,11 @@
 package manifest
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -11,7 +14,7 @@ import (
 // file's line for each of its own. Placing a problem takes time, so it is left to locate.
 func readYAML(text string, origins lineMap) (root *node, locate func() Problem) {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+	if err := yaml.NewDecoder(strings.NewReader(text)).Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, func() Problem {
 			problem := syntaxProblem(text, err)
 			problem.Line = origins.line(problem.Line)

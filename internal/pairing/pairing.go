@@ -90,9 +90,9 @@ type matcher struct {
 	departures []departure
 	arrivals   []*Copy
 	filesDone  int
-	// copiesByFile has every changed file that was read, and retained counts the bytes of those that stay parsed.
+	// copiesByFile has every changed file that was read, and room is how many more bytes of them may stay parsed.
 	copiesByFile map[*source.File][]*Copy
-	retained     int64
+	room         int64
 }
 
 // record runs an update of the state that workers share.

@@ -12,6 +12,18 @@ import (
 // A parsed file takes about ten times its size.
 const maxRetained = 4 << 20
 
+// roomToRetain is none in a change of many times that size, where it would spare little and slow every garbage collection.
+func roomToRetain(changes []source.Change) int64 {
+	var total int64
+	for _, c := range changes {
+		total += c.Size()
+	}
+	if total > 10*maxRetained {
+		return 0
+	}
+	return maxRetained
+}
+
 // remember keeps what a changed file holds for later searches, and its documents too while there is room.
 // It must be called before any other goroutine has the copies.
 func (m *matcher) remember(f *source.File, parsed *manifest.File, copies []*Copy) {
@@ -20,10 +32,10 @@ func (m *matcher) remember(f *source.File, parsed *manifest.File, copies []*Copy
 	}
 	m.record(func() {
 		m.copiesByFile[f] = copies
-		if len(copies) == 0 || m.retained+f.Size() > maxRetained {
+		if len(copies) == 0 || f.Size() > m.room {
 			return
 		}
-		m.retained += f.Size()
+		m.room -= f.Size()
 		for _, c := range copies {
 			c.document = c.documentIn(parsed)
 		}

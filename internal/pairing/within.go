@@ -14,6 +14,7 @@ func (m *matcher) matchWithinFiles(ctx context.Context, changes []source.Change)
 	if err := m.Prefetch(ctx, changes); err != nil {
 		return err
 	}
+	m.room = roomToRetain(changes)
 	return parallel.Each(ctx, changes, func(ctx context.Context, c source.Change) error {
 		defer m.advance()
 		return m.matchFile(ctx, c)

@@ -60,10 +60,10 @@ func (s *subject) isOldSideInstallable() bool {
 		}
 	}
 	// Rules that pass on the new side need not be compiled again.
-	if !s.new.V1beta1 && len(s.new.Gaps) == 0 && apiserver.HaveSameRules(s.old.Internal, s.new.Internal) {
-		bare := *s.old.CRD
-		bare.Internal = apiserver.WithoutRules(s.old.Internal)
-		if len(validate(s.server, &bare)) == 0 && len(s.new.refusals()) == 0 {
+	if !s.new.V1beta1 && len(s.new.Gaps) == 0 {
+		rest := *s.old.CRD
+		rest.Internal = apiserver.WithoutRulesOf(s.old.Internal, s.new.Internal)
+		if rest.Internal != nil && len(validate(s.server, &rest)) == 0 && len(s.new.refusals()) == 0 {
 			return true
 		}
 	}

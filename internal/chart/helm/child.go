@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"github.com/crdgate/crdgate/internal/heapfloor"
 )
 
 // Becoming the child here, and not in main, lets every program that links this
@@ -27,9 +29,8 @@ func serve() error {
 		return err
 	}
 	go watch(asked.Limits)
-	// The process is short-lived, so it collects garbage rarely until it nears its limit.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(int64(asked.Limits.Memory / 2))
+	// Garbage must not count against the limit.
+	debug.SetMemoryLimit(int64(heapfloor.Size + asked.Limits.Memory/2))
 	time.Local, rand.Reader = time.UTC, zeros{}
 
 	r := renderer{checkOutput: func(size int) {
@@ -49,7 +50,7 @@ func watch(limits Limits) {
 	for now := range time.Tick(10 * time.Millisecond) {
 		metrics.Read(memory)
 		switch {
-		case memory[0].Value.Uint64()-memory[1].Value.Uint64() > uint64(limits.Memory):
+		case memory[0].Value.Uint64()-memory[1].Value.Uint64() > uint64(heapfloor.Size+limits.Memory):
 			os.Exit(exitMemory)
 		case now.After(deadline):
 			os.Exit(exitTime)
