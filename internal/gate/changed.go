@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -35,7 +36,8 @@ func (r *run) addComparison(pair pairing.Pair, documents pairing.Documents) {
 	r.compare(c, documents)
 	r.describeChanges(c, documents)
 	r.record(func() {
-		r.comparisons = append(r.comparisons, c)
+		at, _ := slices.BinarySearchFunc(r.comparisons, pair, (*comparison).Compare)
+		r.comparisons = slices.Insert(r.comparisons, at, c)
 		if pair.IsNew() && r.diff.HasOldSide() {
 			r.result.NewCRDs++
 		}

@@ -65,7 +65,8 @@ type run struct {
 	checker checker
 
 	// mutex guards the rest while a stage works in parallel.
-	mutex       sync.Mutex
+	mutex sync.Mutex
+	// comparisons are in the order of their files, whichever worker made them.
 	comparisons []*comparison
 	// result has the findings that belong to no comparison. None is weighed yet.
 	result finding.Result

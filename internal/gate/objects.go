@@ -1,11 +1,9 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -75,7 +73,7 @@ func (r *run) loadChanges(ctx context.Context, index *objects.Index) (changes []
 		return checkKey{old: contentOf(c.Old), new: contentOf(c.New), webhook: c.webhook}
 	}
 	var wanted []*comparison
-	for _, c := range slices.SortedFunc(slices.Values(r.comparisons), byFile) {
+	for _, c := range r.comparisons {
 		switch {
 		case c.Remnant != nil || c.Elsewhere || slices.Contains(c.Kinds(), ""):
 		case !slices.ContainsFunc(c.Kinds(), index.MayHold):
@@ -98,13 +96,6 @@ func (r *run) loadChanges(ctx context.Context, index *objects.Index) (changes []
 		}
 	}
 	return changes, known, err
-}
-
-func byFile(a, b *comparison) int {
-	return cmp.Or(
-		strings.Compare(a.Latest().File.Path, b.Latest().File.Path), cmp.Compare(a.Latest().Index, b.Latest().Index),
-		strings.Compare(a.Earliest().File.Path, b.Earliest().File.Path), cmp.Compare(a.Earliest().Index, b.Earliest().Index),
-	)
 }
 
 // newChange returns nil if a side cannot be decoded, which the rules have reported.

@@ -39,7 +39,7 @@ func (r *run) conclude() *finding.Result {
 
 // sortedOnce keeps the worst report of each fault. A copy that outlives others is compared with each of them, and may be with its own past too.
 func sortedOnce(findings []finding.Finding) []finding.Finding {
-	slices.SortFunc(findings, compareFindings)
+	slices.SortStableFunc(findings, compareFindings)
 	return slices.CompactFunc(findings, func(a, b finding.Finding) bool { return compareFaults(a, b) == 0 })
 }
 

@@ -17,4 +17,11 @@ func TestXRDs(t *testing.T) {
 		"the claim goes":                          change(edit(xrd, claimLine, ""), "error crd-deleted x.yaml"),
 		"another default policy":                  change(xrd+"  defaultCompositeDeletePolicy: Foreground\n", "error default-changed x.yaml"),
 	})
+	t.Run("the witness of such a break is always a composite", func(t *testing.T) {
+		for range 20 {
+			if kind := change(edit(xrd, ", cold", "")).run(t).Findings[0].Witness.Object["kind"]; kind != "Widget" {
+				t.Fatalf("got the kind %v", kind)
+			}
+		}
+	})
 }

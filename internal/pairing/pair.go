@@ -48,6 +48,11 @@ func (p Pair) Earliest() *Copy {
 	return cmp.Or(p.Old, p.New)
 }
 
+// Compare orders pairs by where their copies stand.
+func (p Pair) Compare(other Pair) int {
+	return cmp.Or(compareCopies(p.Latest(), other.Latest()), compareCopies(p.Earliest(), other.Earliest()))
+}
+
 // Size estimates the bytes of text in both sides.
 func (p Pair) Size() int64 {
 	return p.Earliest().size + p.Latest().size
