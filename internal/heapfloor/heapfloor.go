@@ -8,7 +8,7 @@ package heapfloor
 const Size = 128 << 20
 
 // ballast is never touched, so the system gives it no memory.
-var ballast []byte
+var ballast []byte //nolint:unused // It only has to stay reachable.
 
 func init() {
 	ballast = make([]byte, Size)
