@@ -79,7 +79,7 @@ func describeChange(change schemadiff.Change) string {
 		traits = append(traits, "one of "+listed(spellAll(values)))
 	}
 	if value, ok := at.New.Default(); ok {
-		traits = append(traits, "default "+spell(value))
+		traits = append(traits, "default "+schema.JSONText(value))
 	}
 	return withDescription(fmt.Sprintf("is new (%s)", strings.Join(traits, ", ")), at.New.Keywords.Description)
 }

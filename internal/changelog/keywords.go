@@ -10,6 +10,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/utils/ptr"
 
+	"github.com/crdgate/crdgate/internal/schema"
 	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
@@ -63,7 +64,7 @@ func describeKeyword(change schemadiff.Change) string {
 			schemadiff.Added: "gains the keyword ", schemadiff.Removed: "loses the keyword ", schemadiff.Changed: "has another ",
 		}[change.Op] + change.Keyword
 	}
-	was, is := spell(change.Old), spell(change.New)
+	was, is := schema.JSONText(change.Old), schema.JSONText(change.New)
 	switch {
 	case change.Op == schemadiff.Changed:
 		return fmt.Sprintf(phrase+" instead of %s", is, was)
@@ -122,7 +123,7 @@ func namesOfRulesNotIn(others, list apiextensions.ValidationRules) (names []stri
 	}
 	for _, rule := range list {
 		if !known[meaningOf(rule)] {
-			names = append(names, spell(oneLine(cmp.Or(rule.Message, rule.Rule))))
+			names = append(names, schema.JSONText(oneLine(cmp.Or(rule.Message, rule.Rule))))
 		}
 	}
 	return names

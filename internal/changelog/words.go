@@ -1,31 +1,22 @@
 package changelog
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crdgate/crdgate/internal/finding"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // maxListed bounds the values of an enum that one message names.
 const maxListed = 20
 
-// spell writes a value of a schema as JSON.
-func spell(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was decoded from JSON.
-	return strings.TrimSpace(text.String())
-}
-
 func spellAll(values []any) []string {
 	texts := make([]string, len(values))
 	for i, value := range values {
-		texts[i] = spell(value)
+		texts[i] = schema.JSONText(value)
 	}
 	return texts
 }

@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -18,7 +17,7 @@ const (
 
 // describe returns a JSON value as a message shows it: in full if it is short, and else by its size.
 func describe(value any) string {
-	if text := jsonText(value); len(text) < maxValueLength {
+	if text := schema.JSONText(value); len(text) < maxValueLength {
 		return text
 	}
 	switch value := value.(type) {
@@ -30,15 +29,6 @@ func describe(value any) string {
 		return fmt.Sprintf("an object with %s", counted(len(value), "key"))
 	}
 	return fmt.Sprint(value)
-}
-
-// jsonText is the same for equal values, such as 1 and 1.0.
-func jsonText(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return strings.TrimSpace(text.String())
 }
 
 func counted(count int, noun string) string {

@@ -99,10 +99,10 @@ func changedSpelling(p *pair, keyword string) string {
 func lostEnumValues(p *pair) (lost []int) {
 	kept := map[string]bool{}
 	for _, value := range p.New.Enum() {
-		kept[jsonText(value)] = true
+		kept[schema.JSONText(value)] = true
 	}
 	for i, value := range p.Old.Enum() {
-		if value != nil && !kept[jsonText(value)] {
+		if value != nil && !kept[schema.JSONText(value)] {
 			lost = append(lost, i)
 		}
 	}
