@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
+	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/schema"
 )
@@ -109,11 +110,17 @@ func (p *proof) decide() verdict {
 		}
 	}
 	for _, q := range further {
-		if !isRuledOut && p.searchObjects(q, p.isHurt) == solver.Found {
+		if !isRuledOut && !p.wasNeverStored() && p.searchObjects(q, p.isHurt) == solver.Found {
 			return breaking
 		}
 	}
 	return p.decideWithoutWitness(open)
+}
+
+// wasNeverStored reports whether the harm is the loss of a value that the old storage version dropped too, which no writes can show.
+func (p *proof) wasNeverStored() bool {
+	return p.refused == nil && slices.Equal(p.effects, []finding.Effect{finding.Pruned}) &&
+		p.before.differsFromStorage() && p.target.In(p.before.storage().root()) == nil
 }
 
 // decideWithoutWitness keeps a sure break an error, however hard the rest of an object is to build.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -81,7 +82,7 @@ func isWhole(crd *node) bool {
 }
 
 var (
-	kindLine = regexp.MustCompile(`(?m)^([ \t-]*|[ \t]*[{\[].*|.*,[ \t]*)["']?kind["']?[ \t]*:?[ \t]*["']?(?:` + crdKind + `|` + xrdKind + `)\b`)
+	kindLine = regexp.MustCompile(`^([ \t-]*|[ \t]*[{\[].*|.*,[ \t]*)["']?kind["']?[ \t]*:?[ \t]*["']?(?:` + crdKind + `|` + xrdKind + `)\b`)
 	listLine = regexp.MustCompile(`(?m)^["']?(items|objects)["']?[ \t]*:`)
 	topLine  = regexp.MustCompile(`(?m)^["']?kind["']?[ \t]*:`)
 )
@@ -89,11 +90,18 @@ var (
 // claim returns the line on which text that cannot be parsed says that it is a
 // CRD, or 0. A kind further in, as in an RBAC rule or a patch's target, is no claim.
 func claim(text string) int {
-	isOtherObject := topLine.MatchString(text) && !listLine.MatchString(text)
-	hasBody := strings.Contains(text, "names") && strings.Contains(text, "apiextensions")
-	for _, match := range kindLine.FindAllStringSubmatchIndex(text, -1) {
-		if atTop := match[2] == match[3]; atTop || hasBody && !isOtherObject {
-			return strings.Count(text[:match[0]], "\n") + 1
+	isNestedCRD := sync.OnceValue(func() bool {
+		isOtherObject := topLine.MatchString(text) && !listLine.MatchString(text)
+		return strings.Contains(text, "names") && strings.Contains(text, "apiextensions") && !isOtherObject
+	})
+	number := 0
+	for line := range strings.Lines(text) {
+		// The patterns are slow on a large text, and few lines name the kind.
+		if number++; !mayHoldCRD(line) {
+			continue
+		}
+		if match := kindLine.FindStringSubmatch(line); match != nil && (match[1] == "" || isNestedCRD()) {
+			return number
 		}
 	}
 	return 0
