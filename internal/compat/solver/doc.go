@@ -18,13 +18,16 @@
 // measures such as durations go through Fourier-Motzkin elimination, with branch
 // and bound for integers. Any other function is a [Derivation]: its result is a
 // free slot, and candidate inputs are enumerated until it gives a result that fits.
+// A derivation may come with formulas that always hold of its result, such as
+// that a count is at most the size of its list, and the search reasons with those.
 //
 // # Bound
 //
 // The problem is NP-hard, so a search has at most three rounds, with 500,000
-// steps between them. A container gets [MaxElements] elements that no formula
-// names, or up to 16 if that many quantifiers ask for one each. All limits count work and not time, so the same question always
-// gets the same answer.
+// steps between them, and a CEL evaluation counts by its cost. A container gets
+// [MaxElements] elements that no formula names, or up to 16 if that many
+// quantifiers ask for one each. All limits count work and not time, so the same
+// question always gets the same answer.
 //
 // # Soundness
 //
