@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
@@ -38,7 +39,7 @@ type newRule struct {
 
 func (c *comparison) compareRules(p *pair) {
 	before, replacesRule := newRuleSet(p.Old), sync.OnceValue(func() bool { return losesRule(p) })
-	costs := sync.OnceValue(func() ruleCosts { return estimateCosts(p, before) })
+	costs := sync.OnceValue(func() []apiserver.RuleEstimate { return estimateWithSizes(p, declaredSize) })
 	for i, written := range p.New.Keywords.XValidations {
 		rule := newRule{validationRule: written, at: p, index: i, isChanged: !before.has(written)}
 		if !rule.isChanged && !c.changesMeaningBelow(p) {
@@ -47,7 +48,7 @@ func (c *comparison) compareRules(p *pair) {
 		var err error
 		if rule.Rule, err = celexpr.Parse(written.Rule); err != nil {
 			// A rule that the server cannot compile either is reported as invalid.
-			if rule.isChanged && i < len(costs().each) && costs().each[i].Compiles {
+			if rule.isChanged && i < len(costs()) && costs()[i].Compiles {
 				c.note(ChangeUndecided, p, validations, "has a new or changed rule that crdgate cannot parse, "+clip(written.Rule))
 			}
 			continue
@@ -56,8 +57,8 @@ func (c *comparison) compareRules(p *pair) {
 		if found == nil {
 			found = c.judgeUnseenDefaults(rule)
 		}
-		if found == nil && rule.isChanged {
-			found = c.judgeCost(rule, costs())
+		if found == nil && rule.isChanged && i < len(costs()) {
+			found = c.judgeCost(rule, costs()[i].MaxCost)
 		}
 		if found != nil && (!rule.isChanged || replacesRule()) {
 			found.Change = schemadiff.Changed

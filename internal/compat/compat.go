@@ -80,6 +80,8 @@ type comparison struct {
 	restored descendants
 	// newResources are the objects that break because they became embedded resources.
 	newResources map[*pair]bool
+	// added are the new rules that hurt no object on their own, but add to the cost of a request.
+	added []expense
 }
 
 // isAlike reports whether two versions change in the same way, as those with a shared schema do.
@@ -125,6 +127,7 @@ func (c *comparison) compareSchemas() {
 	root := c.root()
 	schemadiff.Walk(root, c.judgePair)
 	c.comparePruning(root)
+	c.judgeBudget(root)
 	c.finishWitnesses()
 }
 

@@ -3,68 +3,40 @@ package compat
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/apiserver"
-	"github.com/crdgate/crdgate/internal/compat/celexpr"
 	"github.com/crdgate/crdgate/internal/compat/solver"
-	"github.com/crdgate/crdgate/internal/schemadiff"
 )
 
-// negligibleCost is a thousandth of what one request may spend. Only an object that was within that of the limit can be hurt by less.
-const negligibleCost = apiserver.RequestCostLimit / 1000
-
-// ruleCosts is the server's estimate of the rules of a new node.
-type ruleCosts struct {
-	each []apiserver.RuleEstimate
-	// mayExhaustRequest says that they may together pass the limit of a request, and that the changed ones have a part in that.
-	mayExhaustRequest bool
-}
-
-func estimateCosts(p *pair, before ruleSet) ruleCosts {
-	costs := ruleCosts{each: estimateWithSizes(p, declaredSize)}
-	var all, changed float64
-	for i, estimate := range costs.each {
-		cost := float64(estimate.MaxCost) * repetitions(p)
-		if all += cost; !before.has(p.New.Keywords.XValidations[i]) {
-			changed += cost
-		}
-	}
-	costs.mayExhaustRequest = all > apiserver.RequestCostLimit && changed > negligibleCost
-	return costs
-}
-
 // judgeCost tries a rule that is true of all old values on the largest of them, if the server may give up on it there.
-func (c *comparison) judgeCost(rule newRule, costs ruleCosts) *record {
-	if rule.index >= len(costs.each) {
-		return nil
+// cost is the estimate for one value.
+func (c *comparison) judgeCost(rule newRule, cost uint64) (found *record) {
+	costsMore := sync.OnceValue(func() bool { return !replacesDearerRule(rule.at, cost) })
+	if cost > apiserver.CallCostLimit && c.provedCost(rule) > apiserver.CallCostLimit {
+		// The largest value need not be the dearest, so its passing does not clear a rule whose estimate is too high.
+		found = c.judgeLargest(largest{rules: []newRule{rule}}, func(*proof) bool { return costsMore() })
 	}
-	cost := costs.each[rule.index].MaxCost
-	mayExhaustCall := cost > apiserver.CallCostLimit && c.provedCost(rule) > apiserver.CallCostLimit
-	if !mayExhaustCall && (!costs.mayExhaustRequest || replacesDearerRule(rule.at, cost)) {
-		return nil
+	if own := expenseOf(rule, cost); found == nil && (own.cost <= negligibleCost || costsMore()) {
+		c.added = append(c.added, own)
 	}
+	return found
+}
+
+// judgeLargest blames the first rule if the server gives up on the largest object. If that passes, isInDoubt says whether that is no answer.
+func (c *comparison) judgeLargest(size largest, isInDoubt func(*proof) bool) *record {
+	rule := size.rules[0]
 	o := rule.obligation("has a rule that may exceed the server's cost limit on large values, ", nil)
 	// The server does not give the rule's own message then.
 	o.refused, o.edit.RuleMessage = refusedForCost, ""
-	size := largest{rule: rule, rules: []*celexpr.Rule{rule.Rule}}
-	if costs.mayExhaustRequest {
-		for _, other := range rule.at.New.Keywords.XValidations {
-			if parsed, err := celexpr.Parse(other.Rule); err == nil {
-				size.rules = append(size.rules, parsed)
-			}
-		}
-		size.repeats = true
-	}
 	if c.isUnreadable(o.oldPath, o.path) {
 		return nil
 	}
 	p := c.newProof(o)
 	result := p.tryLargestInputs(size)
-	// The largest value need not be the dearest, so its passing does not clear a rule whose estimate is too high.
-	if result == safe && mayExhaustCall && !replacesDearerRule(rule.at, cost) {
+	if result == safe && isInDoubt(p) {
 		result = undecided
 	}
 	found := c.record(p, result)
@@ -72,19 +44,6 @@ func (c *comparison) judgeCost(rule newRule, costs ruleCosts) *record {
 		found.Message = "refuses large values that were accepted, by exceeding the server's cost limit in the rule " + clip(rule.Canonical)
 	}
 	return found
-}
-
-// repetitions returns how many values the largest object has at a pair.
-func repetitions(p *pair) float64 {
-	switch {
-	case p.Parent == nil:
-		return 1
-	case p.Step == schemadiff.ToItems:
-		return repetitions(p.Parent) * float64(ptr.Deref(p.Parent.Old.Keywords.MaxItems, unboundedSize))
-	case p.Step == schemadiff.ToRest:
-		return repetitions(p.Parent) * float64(ptr.Deref(p.Parent.Old.Keywords.MaxProperties, unboundedSize))
-	}
-	return repetitions(p.Parent)
 }
 
 // replacesDearerRule reports whether a node lost a rule whose estimate was about as high or higher, and gained no more rules than it lost.
@@ -140,11 +99,12 @@ func (p *proof) tryLargest(size largest) (sent apiserver.Object, result verdict)
 				isRefined = false
 				p.before.search(p.rules.newSearch(p.cache, nil), q, isLarge, func(writes candidate) bool {
 					_, objections := p.confirm(q, writes)
+					p.oldRanOutOfBudget = p.oldRanOutOfBudget || slices.ContainsFunc(objections, isOutOfBudget)
 					if isRefined = p.rules.useViolated(objections); len(objections) == 0 {
 						sent = writes.sent()
 					}
 					// A search that finds its match early in a list finds it late in the reverse.
-					if sent != nil && p.witness == nil {
+					if sent != nil && p.witness == nil && !size.repeats {
 						reverseLists(sent)
 						p.confirm(q, writes)
 					}

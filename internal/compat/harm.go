@@ -126,7 +126,11 @@ func (h harm) errorsAt(at valuePath, errs []subjectError) (own field.ErrorList) 
 func joinErrors(errs field.ErrorList) string {
 	var texts []string
 	for _, err := range errs {
-		texts = append(texts, strings.TrimPrefix(err.Error(), "<nil>: "))
+		text := strings.TrimPrefix(err.Error(), "<nil>: ")
+		if isOutOfBudget(err) {
+			text = err.Detail // The field is the one that happened to come last.
+		}
+		texts = append(texts, text)
 	}
 	// The validators walk maps, so their order changes from run to run.
 	slices.Sort(texts)

@@ -23,9 +23,8 @@ const (
 
 // largest states that the values which some rules look at are there, and as large as their schemas allow.
 type largest struct {
-	// rules are the changed rule, and the others of its node if their costs add up.
-	rule  newRule
-	rules []*celexpr.Rule
+	// rules are the changed rule, and after it the others whose costs add to its own.
+	rules []newRule
 	// repeats also fills the lists and maps above the rules, each of whose elements runs them again.
 	repeats bool
 	// needed is the path of the one value that has to be there. The others are left out where they must.
@@ -36,25 +35,26 @@ type largest struct {
 
 // runsLoops prefers the objects on which the changed rule's guards spare it nothing.
 func (l largest) runsLoops(object *solver.Slot) solver.Formula {
-	return solver.Prefer(fromRoot(l.rule.at, func(value *solver.Slot) solver.Formula {
-		return l.rule.RunsLoops(value, l.rule.at.New, isOptionalOldSelf(l.rule.validationRule))
+	rule := l.rules[0]
+	return solver.Prefer(fromRoot(rule.at, func(value *solver.Slot) solver.Formula {
+		return rule.RunsLoops(value, rule.at.New, isOptionalOldSelf(rule.validationRule))
 	})(object), solver.True)
 }
 
-// looksAt reports whether a path from the root leads to the rules' node, or to a value whose presence matters to them.
+// looksAt reports whether a path from the root leads to a rule's node, or to a value whose presence matters to a rule.
 func (l largest) looksAt(path []string) bool {
-	base := pathBelow(nil, l.rule.at)
-	return celexpr.Overlap(base, path) && (len(path) <= len(base) ||
-		slices.ContainsFunc(l.rules, func(rule *celexpr.Rule) bool { return rule.MayObserve(path[len(base):]...) }))
+	return slices.ContainsFunc(l.rules, func(rule newRule) bool {
+		base := pathBelow(nil, rule.at)
+		return celexpr.Overlap(base, path) && (len(path) <= len(base) || rule.MayObserve(path[len(base):]...))
+	})
 }
 
 // costsBySize reports whether a larger value at a path can make the rules cost more.
 func (l largest) costsBySize(path []string) bool {
-	base := pathBelow(nil, l.rule.at)
-	if len(path) < len(base) {
-		return l.repeats
-	}
-	return slices.ContainsFunc(l.rules, func(rule *celexpr.Rule) bool { return rule.MayRead(path[len(base):]...) })
+	return slices.ContainsFunc(l.rules, func(rule newRule) bool {
+		base := pathBelow(nil, rule.at)
+		return celexpr.Overlap(base, path) && (len(path) < len(base) && l.repeats || len(path) >= len(base) && rule.MayRead(path[len(base):]...))
+	})
 }
 
 // of is for a slot at a path, which may take up about so many bytes.

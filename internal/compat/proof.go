@@ -28,6 +28,8 @@ type proof struct {
 	refusedAtTarget bool
 	// refuted says that both CRDs took an object that was to be hurt, and it showed nothing.
 	refuted bool
+	// oldRanOutOfBudget says that the old rules alone cost too much on some object, so that a smaller one is near the limit.
+	oldRanOutOfBudget bool
 }
 
 // witness is writes that the old CRD accepts, and the harm that the new one does to the last.

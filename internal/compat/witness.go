@@ -13,10 +13,11 @@ func (c *comparison) finishWitnesses() {
 	breaks := newRefusals(c.found)
 	for _, r := range c.found {
 		if r.hasWitness() {
+			// An object that passes a cost limit has only what the rules read, and each try of it takes seconds.
 			if r.proof.hurts != nil {
 				r.proof.avoidOtherBreaks(breaks)
+				r.proof.shrinkWitness()
 			}
-			r.proof.shrinkWitness()
 			r.Witness = r.proof.publishWitness()
 		}
 		if p := r.proof; p != nil && p.message != nil && p.example != nil {
