@@ -158,3 +158,32 @@
 - name: a higher one
   before: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 65535u"}]}
   after: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: "uint(self.split(':')[0]) <= 65535u || uint(self.split(':')[1]) <= 70000u"}]}
+- name: a port that is no longer allowed
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isURL(self) && url(self).getScheme() == 'https'"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isURL(self) && url(self).getScheme() == 'https' && url(self).getPort() in ['', '443', '8443']"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a further port
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isURL(self) && url(self).getScheme() == 'https' && url(self).getPort() in ['', '443']"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isURL(self) && url(self).getScheme() == 'https' && url(self).getPort() in ['', '443', '8443']"}]}
+- name: a limit on a number that a pattern finds
+  before: {type: string, maxLength: 64, pattern: '^[0-9]{1,3}[dw]$'}
+  after: {type: string, maxLength: 64, pattern: '^[0-9]{1,3}[dw]$', x-kubernetes-validations: [{rule: "int(self.find('[0-9]+')) <= 365"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a higher limit on that number
+  before: {type: string, maxLength: 64, pattern: '^[0-9]{1,3}[dw]$', x-kubernetes-validations: [{rule: "int(self.find('[0-9]+')) <= 365"}]}
+  after: {type: string, maxLength: 64, pattern: '^[0-9]{1,3}[dw]$', x-kubernetes-validations: [{rule: "int(self.find('[0-9]+')) <= 400"}]}
+- name: fewer matches of a pattern
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self.findAll('%[sd]').size() <= 3"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self.findAll('%[sd]').size() <= 2"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: more matches of it
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self.findAll('%[sd]').size() <= 2"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self.findAll('%[sd]').size() <= 3"}]}
+- name: a major version that admitted its pre-releases
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isSemver(self) && semver(self).major() >= 2"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isSemver(self) && semver(self).compareTo(semver('2.0.0')) >= 0"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: a version that admitted build metadata
+  before: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "isSemver(self) && semver(self).compareTo(semver('1.4.0')) == 0"}]}
+  after: {type: string, maxLength: 64, x-kubernetes-validations: [{rule: "self == '1.4.0'"}]}
+  want: [cel-rule-tightened .spec rejected]

@@ -87,3 +87,17 @@
   before: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.all(d, d.kind != 'usb')"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
   after: {type: array, maxItems: 128, x-kubernetes-validations: [{rule: "self.filter(d, d.kind == 'disk').size() == self.size()"}], items: {type: object, required: [kind], properties: {kind: {type: string, maxLength: 9, enum: [disk, nic, usb]}, id: {type: integer}}}}
   want: [cel-rule-tightened .spec rejected]
+- name: a limit on the sizes of inner lists together
+  before: {type: array, maxItems: 8, items: {type: object, required: [m], properties: {m: {type: array, maxItems: 8, items: {type: integer}}}}}
+  after: {type: array, maxItems: 8, items: {type: object, required: [m], properties: {m: {type: array, maxItems: 8, items: {type: integer}}}}, x-kubernetes-validations: [{rule: "self.map(r, size(r.m)).sum() <= 63"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: such a limit that their own imply
+  before: {type: array, maxItems: 8, items: {type: object, required: [m], properties: {m: {type: array, maxItems: 8, items: {type: integer}}}}}
+  after: {type: array, maxItems: 8, items: {type: object, required: [m], properties: {m: {type: array, maxItems: 8, items: {type: integer}}}}, x-kubernetes-validations: [{rule: "self.map(r, size(r.m)).sum() <= 64"}]}
+- name: a count of fewer items
+  before: {type: array, maxItems: 8, items: {type: object, required: [votes, role], properties: {votes: {type: boolean}, role: {type: string, enum: [member, arbiter]}}}, x-kubernetes-validations: [{rule: "self.filter(m, m.votes).size() <= 6"}]}
+  after: {type: array, maxItems: 8, items: {type: object, required: [votes, role], properties: {votes: {type: boolean}, role: {type: string, enum: [member, arbiter]}}}, x-kubernetes-validations: [{rule: "self.filter(m, m.votes && m.role != 'arbiter').size() <= 6"}]}
+- name: a count of more items
+  before: {type: array, maxItems: 8, items: {type: object, required: [votes, role], properties: {votes: {type: boolean}, role: {type: string, enum: [member, arbiter]}}}, x-kubernetes-validations: [{rule: "self.filter(m, m.votes && m.role != 'arbiter').size() <= 6"}]}
+  after: {type: array, maxItems: 8, items: {type: object, required: [votes, role], properties: {votes: {type: boolean}, role: {type: string, enum: [member, arbiter]}}}, x-kubernetes-validations: [{rule: "self.filter(m, m.votes).size() <= 6"}]}
+  want: [cel-rule-tightened .spec rejected]

@@ -20,8 +20,8 @@ type count struct {
 	atLeast func(n int) solver.Formula
 	// canCountTo reports whether atLeast(n) has a workable size.
 	canCountTo func(n int) bool
-	// meaning and lemma, if set, relate a variable for the count to what is counted.
-	meaning, lemma func(total *solver.Slot) solver.Formula
+	// variable, if set, returns the count as a number, given a derivation that computes it.
+	variable func(solver.Derivation) solver.Linear
 }
 
 func (count) isTerm() {}
@@ -56,41 +56,25 @@ func countOf(conditions []solver.Formula) count {
 
 // countOfElements counts the elements of a list or map that match.
 func countOfElements(container *solver.Slot, matches func(element *solver.Slot) solver.Formula) count {
-	atLeast := func(n int) solver.Formula { return solver.SomeDistinct(n, container, matches) }
-	none, all := solver.Not(solver.Some(container, matches)), solver.Every(container, matches)
 	return count{
-		atLeast:    atLeast,
+		atLeast:    func(n int) solver.Formula { return solver.SomeDistinct(n, container, matches) },
 		canCountTo: func(n int) bool { return n <= solver.MaxElements },
-		meaning: func(total *solver.Slot) solver.Formula {
-			some := total.AtLeast(whole(1), false)
-			return solver.Or(
-				solver.And(total.Among(int64(0)), none),
-				solver.And(some, all, container.Is(schema.Container), total.Number().Equals(container.Size())),
-				solver.And(some, solver.Not(none), solver.Not(all), total.Number().Below(container.Size(), true)),
-			)
-		},
-		lemma: func(total *solver.Slot) solver.Formula {
-			var agreements []solver.Formula
-			for n := 2; n <= solver.MaxElements; n++ {
-				agreements = append(agreements, solver.Iff(total.AtLeast(whole(int64(n)), false), atLeast(n)))
-			}
-			return solver.And(agreements...)
-		},
+		variable:   func(d solver.Derivation) solver.Linear { return container.CountMatching(d, matches) },
 	}
 }
 
 // variableFor returns the count that an expression gives as a number, for where it cannot be spelt out.
 func (s scope) variableFor(e ast.Expr) (cases, bool) {
 	counted, defined, ok := single[count](s.valueOf(e))
-	if !ok || counted.meaning == nil {
+	if !ok || counted.variable == nil {
 		return nil, false
 	}
 	derivation, ok := s.derivationOf(e)
 	if !ok {
 		return nil, false
 	}
-	derivation.Key, derivation.Meaning, derivation.Lemma = "count "+derivation.Key, counted.meaning, counted.lemma
-	return cases{{defined, number{s.search.DeriveInteger(derivation).Number(), integerUnits}}}, true
+	derivation.Key = "count " + derivation.Key
+	return cases{{defined, number{counted.variable(derivation), integerUnits}}}, true
 }
 
 // conditionTally recognises sums such as (has(self.a) ? 1 : 0) + (has(self.b) ? 1 : 0), which count conditions.

@@ -88,7 +88,8 @@ var (
 		},
 		"I": {
 			"size(<S>)", "size(<L>)", "size(<M>)", "size(<L> + <L>)", "size(<S> + <S>)", "<S>.split('/').size()", "(<I> + <I>)", "(<I> - <I>)", "(2 * <I>)", "(<I> * 3 + <I>)", "(<I> * <I>)", "(<I> / 2)",
-			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "<O>.map(x, x.?v.orValue(0)).sum()", "size(<L>.filter(x, <B x:S>))", "((<B> ? 1 : 0) + (<B> ? 1 : 0))",
+			"int(<S>)", "int(<X>)", "<N>.sum()", "<N>[<n>]", "<O>.map(x, x.v).sum()", "<O>.map(x, x.?v.orValue(0)).sum()", "size(<L>.filter(x, <B x:S>))", "<L>.map(x, size(x)).sum()", "(size(<L>.filter(x, <B x:S>)) > size(<L>.filter(x, <B x:S>)) ? 1 : 0)",
+			"((<B> ? 1 : 0) + (<B> ? 1 : 0))",
 			"<Q>.compareTo(<Q>)", "<V>.compareTo(<V>)", "<S>.indexOf('a')", "<L>.indexOf(<S>)", "<N>.indexOf(<I>)", "<N>.min()", "<N>.max()",
 			"((<B> ? <I> : 0) + (<B> ? <I> : 2) + (<B> ? 1 : <I>) - (<B> ? size(<L>) : 0) + (<B> ? 3 : 0))", "{'a': 1, 'b': 2}[<S>]",
 		},

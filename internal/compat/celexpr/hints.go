@@ -3,6 +3,7 @@ package celexpr
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/google/cel-go/common/ast"
 
@@ -21,7 +22,7 @@ var commonValues = solver.Hints{Examples: []any{
 }}
 
 // numberForms are the strings in which those functions find a number.
-var numberForms = []string{"%d", "%ds", "%d%%", "10.0.0.0/%d", "2001:db8::/%d", "https://example.com:%d", "%d.0.0"}
+var numberForms = []string{"%d", "%ds", "%d%%", "10.0.0.0/%d", "2001:db8::/%d", "https://example.com:%d", "%d.0.0", "%d.0.0-rc.1"}
 
 // hintsOf returns the constants of a whole rule, since a computed part is often compared with one outside it.
 func hintsOf(rule ast.Expr) *solver.Hints {
@@ -39,7 +40,8 @@ func hintsOf(rule ast.Expr) *solver.Hints {
 		if ok {
 			hints.Constants = append(hints.Constants, value)
 		}
-		if number, ok := value.(int64); ok {
+		// A port, for one, is compared as a string.
+		if number, err := strconv.ParseInt(fmt.Sprint(value), 10, 64); err == nil {
 			for _, form := range numberForms {
 				hints.Examples = append(hints.Examples, fmt.Sprintf(form, number), fmt.Sprintf(form, number+1), fmt.Sprintf(form, number-1))
 			}

@@ -61,7 +61,7 @@ func loopOverElements(receiver term, outcome func(element cases) truth) (loop, b
 	return loop{}, false
 }
 
-// projection is the list of one field of each element, as self.map(item, item.name) gives it.
+// projection is the list of one field of each element, or of its size, as self.map(item, item.name) gives it.
 type projection struct {
 	source term
 	field  func(element cases) cases
@@ -74,11 +74,19 @@ func isProjection(e ast.Expr) bool {
 	if name != operators.Map || len(args) != 3 || args[1].Kind() != ast.IdentKind {
 		return false
 	}
-	image := args[2]
+	image, _ := withoutSize(args[2])
 	for image.Kind() == ast.SelectKind {
 		image = image.AsSelect().Operand()
 	}
 	return isIdent(image, args[1].AsIdent())
+}
+
+// withoutSize returns the operand of a call of size, or else the expression itself.
+func withoutSize(e ast.Expr) (operand ast.Expr, isSize bool) {
+	if name, args := callOf(e); name == "size" && len(args) == 1 {
+		return args[0], true
+	}
+	return e, false
 }
 
 // project fails, as map does, if any element lacks the field.

@@ -8,63 +8,95 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	apiservercel "k8s.io/apiserver/pkg/cel"
+	"k8s.io/utils/ptr"
 
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// totalOf translates the sum of a list of integers, or of one integer field of its items.
-func (s scope) totalOf(e, receiver ast.Expr) (cases, bool) {
-	var names []string
-	source, orZero := receiver, false
-	if isProjection(receiver) {
-		_, args := callOf(receiver)
-		for source = args[2]; source.Kind() == ast.SelectKind; source = source.AsSelect().Operand() {
-			name, _ := apiservercel.Unescape(source.AsSelect().FieldName())
-			names = slices.Insert(names, 0, name)
+// summation is a list whose items each add one integer to a sum.
+type summation struct {
+	// list has the items, and defined is the expression that may fail on them.
+	list, defined ast.Expr
+	// names lead from an item to its summand. With isSize that is the size of the value there, and with orZero it may be absent.
+	names          []string
+	isSize, orZero bool
+}
+
+func summationOf(receiver ast.Expr) summation {
+	sum := summation{list: receiver, defined: receiver}
+	switch macro, args := callOf(receiver); {
+	case isProjection(receiver):
+		var image ast.Expr
+		for image, sum.isSize = withoutSize(args[2]); image.Kind() == ast.SelectKind; image = image.AsSelect().Operand() {
+			name, _ := apiservercel.Unescape(image.AsSelect().FieldName())
+			sum.names = slices.Insert(sum.names, 0, name)
 		}
-		source = args[0]
-	} else if macro, args := callOf(receiver); macro == operators.Map && len(args) == 3 && args[1].Kind() == ast.IdentKind {
+		sum.list = args[0]
+	case macro == operators.Map && len(args) == 3 && args[1].Kind() == ast.IdentKind:
 		if name, ok := fieldOrZero(args[2], args[1].AsIdent()); ok {
 			// No item can make this map fail.
-			names, source, receiver, orZero = []string{name}, args[0], args[0], true
+			return summation{list: args[0], defined: args[0], names: []string{name}, orZero: true}
 		}
 	}
-	list, _, ok := single[slotRef](s.valueOf(source))
+	return sum
+}
+
+func (sum summation) valueIn(item *solver.Slot) *solver.Slot {
+	for _, name := range sum.names {
+		item = item.Field(name)
+	}
+	return item
+}
+
+// total fails unless the summands are integers. Their bounds come from the schema that the values satisfy, and their type from both.
+func (sum summation) total(list slotRef) (*solver.Total, bool) {
+	own, declared := list.slot.Node.Items, list.node.Items
+	for _, name := range sum.names {
+		if own != nil && declared != nil {
+			own, declared = own.Fields[name], declared.Fields[name]
+		}
+	}
+	switch {
+	case own == nil || declared == nil:
+		return nil, false
+	case sum.isSize:
+		limit := map[schema.Kinds]*int64{schema.Array: own.Keywords.MaxItems, schema.String: own.Keywords.MaxLength, schema.Object: own.Keywords.MaxProperties}[own.Kinds]
+		return &solver.Total{List: list.slot, Least: whole(0), Most: whole(ptr.Deref(limit, math.MaxInt32))}, own.Kinds == declared.Kinds && Type(declared) == ""
+	}
+	total := &solver.Total{List: list.slot, Summand: sum.valueIn, Least: rounded(own.Keywords.Minimum, math.Floor), Most: rounded(own.Keywords.Maximum, math.Ceil)}
+	if sum.orZero && total.Least != nil && total.Least.Sign() > 0 {
+		total.Least = whole(0)
+	}
+	if sum.orZero && total.Most != nil && total.Most.Sign() < 0 {
+		total.Most = whole(0)
+	}
+	return total, own.Kinds == schema.Integer && declared.Kinds == schema.Integer
+}
+
+// totalOf translates the sum of a list of integers, or of one integer field of its items, or of one field's sizes.
+func (s scope) totalOf(e, receiver ast.Expr) (cases, bool) {
+	sum := summationOf(receiver)
+	list, _, ok := single[slotRef](s.valueOf(sum.list))
 	if !ok || !list.isList() {
 		return nil, false
 	}
-	// The bounds come from the schema that the values satisfy, and the type from both.
-	own, declared := list.slot.Node.Items, list.node.Items
-	for _, name := range names {
-		if own == nil || declared == nil {
-			break
-		}
-		own, declared = own.Fields[name], declared.Fields[name]
-	}
 	derivation, ok := s.derivationOf(e)
-	if !ok || own == nil || declared == nil || own.Kinds != schema.Integer || declared.Kinds != schema.Integer {
+	if ok {
+		derivation.Total, ok = sum.total(list)
+	}
+	if !ok {
 		return nil, false
 	}
 	derivation.Key = "total " + derivation.Key
-	derivation.Total = &solver.Total{
-		List: list.slot, Least: rounded(own.Keywords.Minimum, math.Floor), Most: rounded(own.Keywords.Maximum, math.Ceil),
-		Summand: func(item *solver.Slot) *solver.Slot {
-			for _, name := range names {
-				item = item.Field(name)
-			}
-			return item
-		},
-	}
-	if total := derivation.Total; orZero {
-		if total.Least != nil && total.Least.Sign() > 0 {
-			total.Least = whole(0)
+	if most := derivation.Total.Most; sum.isSize && most.Cmp(whole(math.MaxInt32)) < 0 {
+		// The search builds short values first, and may never get to a list in which all are full.
+		isFull := func(item *solver.Slot) solver.Formula {
+			return sum.valueIn(item).SizeAtLeast(solver.Sized, int(most.Num().Int64()))
 		}
-		if total.Most != nil && total.Most.Sign() < 0 {
-			total.Most = whole(0)
-		}
+		derivation.Lemma = func(*solver.Slot) solver.Formula { return solver.Prefer(solver.Every(list.slot, isFull), solver.True) }
 	}
-	defined := s.valueOf(receiver).nonNull().defined()
+	defined := s.valueOf(sum.defined).nonNull().defined()
 	if cannotOverflow(derivation.Total) {
 		return cases{{defined, number{s.search.DeriveInteger(derivation).Number(), integerUnits}}}, true
 	}

@@ -115,7 +115,8 @@ func spellVersion(value *big.Rat) []string {
 	if !value.IsInt() {
 		text += "-rc.1"
 	}
-	return []string{text}
+	// Build metadata has no part in the order.
+	return []string{text, text + "+a"}
 }
 
 func nanoseconds(t time.Time) *big.Rat {

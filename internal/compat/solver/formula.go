@@ -133,6 +133,7 @@ func SomeDistinct(count int, container *Slot, body func(element *Slot) Formula) 
 	if count <= 0 {
 		return True
 	}
+	container.countedTo = max(container.countedTo, count)
 	return Some(container, func(first *Slot) Formula {
 		return And(body(first), SomeDistinct(count-1, container, func(other *Slot) Formula {
 			if other == first {

@@ -154,7 +154,7 @@ func (g *group) guess(slot *Slot) *guesses {
 	if slot.kinds.Has(schema.String) {
 		own.pending = append(own.pending, func() []any {
 			return spliced(distinctTexts(own.plain[:1]), distinctTexts(texts.formatExamples()), slices.Concat(words, numerals(hints.Constants)))
-		})
+		}, func() []any { return spliced(nil, words, numerals(hints.Constants)) })
 		for _, shape := range shapes(words, hints) {
 			own.pending = append(own.pending, func() []any { return append(texts.shapedLike(shape), g.preimages(slot, shape)...) })
 		}
@@ -250,7 +250,7 @@ func spliced(plain, examples, words []string) (values []any) {
 	return values
 }
 
-// shapes returns patterns for strings that hold a rule's words and patterns, or that repeat a word as often as one of its numbers says.
+// shapes returns patterns for strings that hold a rule's words, patterns or numbers, or that repeat a word as often as one of its numbers says.
 func shapes(words []string, hints Hints) (patterns []string) {
 	for _, word := range words {
 		quoted := regexp.QuoteMeta(word)
@@ -263,18 +263,25 @@ func shapes(words []string, hints Hints) (patterns []string) {
 		}
 		patterns = append(patterns, own)
 	}
-	const maxRepeats = 16
+	const maxRepeats, maxRepeated = 16, 3
+	var repeated []string
+	for _, word := range words[:min(len(words), maxRepeated)] {
+		if slices.Contains(hints.Patterns, word) {
+			repeated = append(repeated, "(?:"+word+")")
+		} else {
+			repeated = append(repeated, regexp.QuoteMeta(word))
+		}
+	}
 	for _, constant := range hints.Constants {
 		if count, ok := constant.(int64); ok && count > 0 && count <= maxRepeats {
-			for _, word := range words[:min(len(words), 3)] {
+			for _, part := range repeated {
 				for _, times := range []int64{count - 1, count, count + 1} {
-					patterns = append(patterns, "^(?:.+"+regexp.QuoteMeta(word)+"){"+strconv.FormatInt(times, 10)+"}.")
+					patterns = append(patterns, "^(?:.+"+part+"){"+strconv.FormatInt(times, 10)+"}.")
 				}
 			}
 		}
 	}
-
-	return patterns
+	return append(patterns, numerals(hints.Constants)...)
 }
 
 // stepsPerAutomaton weighs building an automaton for a guess against one step of the search.

@@ -195,7 +195,8 @@ func (s *Slot) Measured(scale *Scale) Linear {
 
 // Total says that a derivation's result is the sum of one integer for each item of a list. An absent one adds nothing.
 type Total struct {
-	List    *Slot
+	List *Slot
+	// Summand is nil if only the bounds are known.
 	Summand func(item *Slot) *Slot
 	// Least and Most bound every summand. Either may be nil.
 	Least, Most *big.Rat

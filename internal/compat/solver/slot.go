@@ -42,6 +42,10 @@ type Slot struct {
 	meaning func(*Slot) Formula
 	// isSmall is for a defined integer.
 	isSmall bool
+	// counts are the variables for how many of a container's elements match some condition.
+	counts []matchCount
+	// countedTo is the most elements that a formula has told apart one by one.
+	countedTo int
 
 	slotState
 }

@@ -101,7 +101,11 @@ func (l *linearSystem) addTotal(result *Slot) {
 	}
 	least, most, because := total.List.sizeRange()
 	rest := result.Number()
-	for _, item := range total.List.elements() {
+	var items []*Slot
+	if total.Summand != nil {
+		items = total.List.elements()
+	}
+	for _, item := range items {
 		if summand := total.Summand(item); summand.present && summand.kinds == schema.Integer {
 			rest, least, most = rest.Minus(summand.Number()), least-1, most-1
 		} else if summand.kinds == schema.Absent {
