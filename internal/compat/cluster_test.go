@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -14,14 +15,19 @@ import (
 
 var clusterSeeds = flag.Uint64("cluster-seeds", 40, "how many random changes the test over sequences of writes tries")
 
-func randomCRDChange(t *testing.T, d dice) (before, after *crd.CRD, from, to object) {
+func randomCRDChange(t *testing.T, seed uint64) (before, after *crd.CRD, from, to object) {
 	t.Helper()
+	d := dice{rand.New(rand.NewPCG(seed, 1))}
+	edit := d.editCRD
+	if seed%2 == 1 {
+		edit = d.growCRD
+	}
 	for before == nil {
 		from = d.smallCRD()
 		before = installableCRD(t, from)
 	}
 	for after == nil {
-		to = d.editCRD(from)
+		to = edit(from)
 		if show(to) != show(from) {
 			after = installableCRD(t, to)
 		}
@@ -39,7 +45,7 @@ func TestNoSequenceOfWritesIsHurtByWhatIsCalledSafe(t *testing.T) {
 		seeds = append(seeds, *firstSeed+i)
 	}
 	for _, seed := range seeds {
-		before, after, from, to := randomCRDChange(t, dice{rand.New(rand.NewPCG(seed, 1))})
+		before, after, from, to := randomCRDChange(t, seed)
 		found := slices.DeleteFunc(Compare(new(apiserver.Server), before, after, false), func(d Difference) bool { return slices.Contains(harmless, d.Kind) })
 		if slices.ContainsFunc(found, func(d Difference) bool { return d.Witness != nil }) {
 			witnessed++
@@ -73,7 +79,9 @@ func TestNoSequenceOfWritesIsHurtByWhatIsCalledSafe(t *testing.T) {
 
 // cluster is the clients of one version, before and after a change.
 type cluster struct {
-	was, is      *apiserver.Endpoint
+	was, is *apiserver.Endpoint
+	// resting is the new CRD for the objects that are still in the old storage version.
+	resting      *apiserver.Endpoint
 	version      crd.Version
 	hasRootRules bool
 	accepted     int
@@ -81,8 +89,13 @@ type cluster struct {
 
 func newCluster(before, after *crd.CRD, version crd.Version) *cluster {
 	next, _ := after.Version(version.Name)
+	unmoved := after.Internal.DeepCopy()
+	for i := range unmoved.Spec.Versions {
+		unmoved.Spec.Versions[i].Storage = before.Spec.Versions[i].Storage
+	}
 	return &cluster{
-		was: apiserver.BulkEndpoint(before.Internal, version.Name, false), is: apiserver.BulkEndpoint(after.Internal, version.Name, false),
+		resting: apiserver.BulkEndpoint(unmoved, version.Name, false),
+		was:     apiserver.BulkEndpoint(before.Internal, version.Name, false), is: apiserver.BulkEndpoint(after.Internal, version.Name, false),
 		version: version, hasRootRules: len(version.Schema.XValidations)+len(next.Schema.XValidations) > 0,
 	}
 }
@@ -101,11 +114,14 @@ func (c *cluster) lookForHarm() string {
 				continue
 			}
 			c.accepted++
-			if harm := c.harmTo(old, c.send(c.is, stored, sent)); harm != "" {
+			if harm := cmp.Or(c.harmTo(old, c.send(c.is, stored, sent)), c.harmAtRest(stored, sent)); harm != "" {
 				return fmt.Sprintf("with %s stored, %s %s", show(stored), show(sent), harm)
 			}
 			if key := show(old.Object); !seen[key] {
 				seen[key], queue = true, append(queue, old.Object)
+				if read := c.is.Read(old.Object); !c.is.Create(read).Accepted() && c.was.Create(old.Object).Accepted() && c.is.Create(old.Object).Accepted() {
+					return fmt.Sprintf("%s reads back as %s, which is refused", show(old.Object), show(read))
+				}
 			}
 		}
 	}
@@ -139,6 +155,16 @@ func (c *cluster) harmTo(old, now apiserver.Reply) string {
 		return fmt.Sprintf("reads back as %s, not %s", show(now.Object), show(old.Object))
 	}
 	return ""
+}
+
+// harmAtRest is for the first read and write of an object after the change.
+func (c *cluster) harmAtRest(stored, sent object) string {
+	if stored == nil {
+		return ""
+	}
+	reply := c.resting.Update(stored, sent)
+	reply.Object = c.resting.Read(stored)
+	return c.harmTo(apiserver.Reply{Object: stored}, reply)
 }
 
 // onlyKeysOf returns an object without the keys, at any depth, that a pattern lacks.

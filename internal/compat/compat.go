@@ -35,7 +35,8 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 			if same := slices.IndexFunc(comparisons, c.isAlike); same >= 0 {
 				c.adopt(comparisons[same])
 			} else {
-				c.compareSchemas()
+				c.judgeSchemas()
+				c.finishWitnesses()
 			}
 			comparisons = append(comparisons, c)
 		}
@@ -45,6 +46,8 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 	for _, c := range comparisons {
 		c.compareSubresources()
 		c.compareStorage(reported)
+		c.compareFilledIn()
+		c.compareFormerStorage(comparisons)
 		c.finishWitnesses()
 		for _, r := range c.found {
 			differences = append(differences, r.Difference)
@@ -119,7 +122,7 @@ func (c *comparison) adopt(same *comparison) {
 	}
 }
 
-func (c *comparison) compareSchemas() {
+func (c *comparison) judgeSchemas() {
 	if c.before.hasSchemaOf(c.after) && (!c.changesStorage() || c.before.storage().hasSchemaOf(c.after.storage())) {
 		return
 	}
@@ -128,7 +131,6 @@ func (c *comparison) compareSchemas() {
 	schemadiff.Walk(root, c.judgePair)
 	c.comparePruning(root)
 	c.judgeBudget(root)
-	c.finishWitnesses()
 }
 
 func (c *comparison) root() *pair {

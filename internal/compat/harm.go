@@ -22,6 +22,8 @@ type harm struct {
 	omit    omission
 	// atOnce is for a client that sends its status to the main endpoint.
 	atOnce bool
+	// resends is for a client that sends back what it has read, which has to be refused.
+	resends bool
 }
 
 // errorMatcher reports whether an error about a subject shows the harm at a target. Both paths are dotted.

@@ -154,6 +154,9 @@ func (s *side) write(stored, object apiserver.Object, atOnce bool) apiserver.Rep
 
 // observe sends the last write to the new CRD, with what the old one had stored before it.
 func (p *proof) observe(sent apiserver.Object, old replayed) (observation, bool) {
+	if p.resends {
+		return p.observeResent(sent, old)
+	}
 	now := p.after.write(old.replaced, sent, p.atOnce)
 	seen, isShown := p.refusal(sent, now)
 	if !isShown && len(now.Errors) == 0 {

@@ -69,6 +69,30 @@ func (d dice) editCRD(crd object) object {
 	return crd
 }
 
+// growCRD returns a copy of a CRD in which each version may gain a field, with a default or a rule of its own, and storage may move.
+func (d dice) growCRD(crd object) object {
+	crd = runtime.DeepCopyJSON(crd)
+	versions := crd["spec"].(object)["versions"].([]any)
+	movesStorage := len(versions) > 1 && d.IntN(2) == 0
+	for _, item := range versions {
+		version := item.(object)
+		version["storage"] = version["storage"] != movesStorage
+		spec := version["schema"].(object)["openAPIV3Schema"].(object)["properties"].(object)["spec"].(object)
+		if fields := spec["properties"].(object); fields["b"] == nil && d.IntN(4) > 0 {
+			fields["b"] = d.smallField(2)
+			switch d.IntN(3) {
+			case 0:
+				addRule(spec, d.objectRule([]string{"b"}, []string{pick(d, "a", "b")}))
+			case 1:
+				addRule(fields["b"].(object), d.fieldRule())
+			}
+		} else if d.IntN(3) == 0 {
+			d.editVersion(version)
+		}
+	}
+	return crd
+}
+
 func (d dice) editVersion(version object) {
 	root := version["schema"].(object)["openAPIV3Schema"].(object)
 	partName := pick(d, "spec", "spec", "status")

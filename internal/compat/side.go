@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+
 	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -47,6 +49,21 @@ func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook 
 
 func hasOptionalOldSelf(node *schema.Node) bool {
 	return slices.ContainsFunc(node.Keywords.XValidations, isOptionalOldSelf)
+}
+
+func hasTransitionRule(node *schema.Node) bool {
+	return slices.ContainsFunc(node.Keywords.XValidations, isTransitionRule)
+}
+
+// edited returns the version in a copy of its CRD, of which edit has seen each version.
+func (s *side) edited(edit func(*apiextensions.CustomResourceDefinitionVersion)) *side {
+	definition, internal := *s.crd, *s.crd.Internal
+	definition.Internal, definition.Spec, internal.Spec.Versions = &internal, &internal.Spec, slices.Clone(internal.Spec.Versions)
+	for i := range internal.Spec.Versions {
+		edit(&internal.Spec.Versions[i])
+	}
+	version, _ := definition.Version(s.version.Name)
+	return newSide(s.server, &definition, version, s.converted)
 }
 
 func (s *side) apiVersion() string {

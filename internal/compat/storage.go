@@ -34,6 +34,14 @@ func reportedForStorage(comparisons []*comparison) []*record {
 	return nil
 }
 
+// reportedFor returns the differences in a version, if it is among those compared.
+func reportedFor(comparisons []*comparison, version string) []*record {
+	if at := slices.IndexFunc(comparisons, func(c *comparison) bool { return c.after.version.Name == version }); at >= 0 {
+		return comparisons[at].found
+	}
+	return nil
+}
+
 // compareStorage looks at what becomes of the version's objects in storage.
 // The storage version's own findings do not cover that, since it may require what this version leaves out.
 func (c *comparison) compareStorage(reported []*record) {
@@ -190,7 +198,7 @@ func (c *comparison) storageFillsInSame(p *pair) bool {
 	storage, parent := lacking.storage(), p.Parent.New.Keywords
 	if storage == nil || p.Old.HasDefault() == p.New.HasDefault() || p.Step != schemadiff.ToField ||
 		slices.Contains(parent.Required, p.Name) || parent.MinProperties != nil || parent.MaxProperties != nil || hasCrossFieldChecks(p.Parent) ||
-		p.New.Holds(func(node *schema.Node) bool { return slices.ContainsFunc(node.Keywords.XValidations, isTransitionRule) }) {
+		p.New.Holds(hasTransitionRule) {
 		return false
 	}
 	return solver.SameValue(defaultIn(storage, p), own.FullDefault())

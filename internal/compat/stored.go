@@ -140,8 +140,9 @@ func (l loosening) edit(node *schema.Node, keywords *apiextensions.JSONSchemaPro
 		case len(a.path) == 1:
 			keywords.Required = slices.DeleteFunc(slices.Clone(keywords.Required), func(name string) bool { return celexpr.Overlap(a.path, []string{name}) })
 			keywords.MinProperties, keywords.MaxProperties = nil, nil
-			if a.effect == prunes {
-				delete(keywords.Properties, a.path[0])
+			// The field stays declared, with no valid value. A rule would take an undeclared one for a new field, and give it its default.
+			if _, isDeclared := keywords.Properties[a.path[0]]; isDeclared && a.effect == prunes {
+				keywords.Properties[a.path[0]] = apiextensions.JSONSchemaProps{Not: &apiextensions.JSONSchemaProps{}}
 			}
 		}
 		if len(a.path) > 0 {

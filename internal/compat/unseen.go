@@ -28,13 +28,13 @@ func (c *comparison) judgeUnseenDefaults(rule newRule) *record {
 		if !way.applies || len(observed) == 0 {
 			continue
 		}
-		o := rule.obligation(way.change, func(value *solver.Slot) solver.Formula {
+		o := rule.obligation(way.change, preferablyStored(func(value *solver.Slot) solver.Formula {
 			var ways []solver.Formula
 			for _, below := range observed {
 				ways = append(ways, hasRoomFor(rule.at, below)(value))
 			}
 			return solver.Or(ways...)
-		})
+		}))
 		o.requests = way.requests
 		if found := c.judgeRuleObligation(rule, o); found != nil {
 			return found
@@ -57,6 +57,17 @@ func hasRoomFor(p, below *pair) goal {
 	return fromAncestor(p, below.Parent, func(parent *solver.Slot) solver.Formula { return parent.Is(schema.Container) })
 }
 
+// preferablyStored is a goal whose search starts with the updates in which the stored value meets it too.
+func preferablyStored(wanted goal) goal {
+	return func(value *solver.Slot) solver.Formula {
+		prior := value.Prior()
+		if prior == nil {
+			return wanted(value)
+		}
+		return solver.And(wanted(value), solver.Prefer(solver.And(prior.Is(schema.Present), wanted(prior)), solver.True))
+	}
+}
+
 // markIfRestored notes a value that a transition rule now finds in oldSelf otherwise than in self, or otherwise than it did.
 // oldSelf has what the storage version keeps and fills in, where self has what the version itself does.
 func (c *comparison) markIfRestored(p *pair, isNewField bool) {
@@ -77,10 +88,7 @@ func (c *comparison) changesStorage() bool {
 // compareCorrelation looks for transition rules whose oldSelf changes because the items of a list have other keys.
 // The solver matches items by the old keys. It is needed only where the new keys are not a finding by themselves.
 func (c *comparison) compareCorrelation(p *pair) {
-	usesOldSelf := func(node *schema.Node) bool {
-		return slices.ContainsFunc(node.Keywords.XValidations, isTransitionRule)
-	}
-	if p.New.ListType() == "map" && p.Old.ListStrategy() != p.New.ListStrategy() && p.Kinds().Has(schema.Array) && p.New.Items.Holds(usesOldSelf) {
+	if p.New.ListType() == "map" && p.Old.ListStrategy() != p.New.ListStrategy() && p.Kinds().Has(schema.Array) && p.New.Items.Holds(hasTransitionRule) {
 		c.note(ChangeUndecided, p, changedSpelling(p, listType), "matches its items by other keys, which changes the oldSelf of their rules")
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Rewritten returns a copy of the node's schema in which edit has seen the keywords of each declared node, children first.
-// edit may set keywords and delete properties, but not change the lists that they hold.
+// edit may set keywords and properties, but not change the lists that they hold.
 func (n *Node) Rewritten(edit func(node *Node, keywords *apiextensions.JSONSchemaProps)) *apiextensions.JSONSchemaProps {
 	keywords := *n.Keywords
 	keywords.Properties = maps.Clone(keywords.Properties)
