@@ -39,8 +39,8 @@ func randomCRDChange(t *testing.T, seed uint64) (before, after *crd.CRD, from, t
 // and puts each write that the old CRD accepts from there before the new one.
 func TestNoSequenceOfWritesIsHurtByWhatIsCalledSafe(t *testing.T) {
 	var safe, witnessed, other, writes int
-	// These two are hurt only in a state that an update reaches, and only through a default that oldSelf lacks.
-	seeds := []uint64{140, 270}
+	// These are hurt only in a state that an update reaches, through a default that oldSelf lacks, and when sent back as they read.
+	seeds := []uint64{140, 270, 2015}
 	for i := range *clusterSeeds {
 		seeds = append(seeds, *firstSeed+i)
 	}
