@@ -14,11 +14,11 @@ func (c *comparison) compareFormerStorage(all []*comparison) {
 	if before == nil || after == nil {
 		return
 	}
-	names := append(slices.Clone(c.before.crd.StoredVersions), before.version.Name)
+	names := slices.DeleteFunc(append(slices.Clone(c.before.crd.StoredVersions), before.version.Name), func(name string) bool { return name == after.version.Name })
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		_, had := c.before.crd.Version(name)
-		if _, has := c.after.crd.Version(name); !had || !has || name == before.version.Name && name == after.version.Name {
+		if _, has := c.after.crd.Version(name); !had || !has {
 			continue
 		}
 		former := &comparison{before: c.before.storedAs(name), after: c.after.storedAs(name), cache: c.cache}

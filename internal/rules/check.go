@@ -43,9 +43,11 @@ func Check(pair Pair) []finding.Finding {
 	}
 
 	s := newSubject(pair, before, after)
-	var faults, changes []finding.Finding
-	together(func() { faults = s.lint() }, func() { changes = s.compare() })
-	findings := slices.Concat(faults, changes)
+	var refusals, rest []finding.Finding
+	// Kubernetes' validation usually takes longer than all other rules together.
+	others := slices.DeleteFunc(All(), func(rule *Rule) bool { return rule == crdInvalid })
+	together(func() { refusals = s.lint(crdInvalid) }, func() { rest = append(s.lint(others...), s.compare()...) })
+	findings := slices.Concat(refusals, rest)
 	for i := range findings {
 		findings[i].OldSideUnreadable = beforeErr != nil || pair.OldProblem != nil
 	}
@@ -78,8 +80,8 @@ func (s *subject) compare() (findings []finding.Finding) {
 }
 
 // lint marks the faults that the old side had too, since this change is not to blame for them.
-func (s *subject) lint() (findings []finding.Finding) {
-	for _, rule := range all {
+func (s *subject) lint(rules ...*Rule) (findings []finding.Finding) {
+	for _, rule := range rules {
 		var earlier []report
 		reports := s.alone(s.new).run(rule, rule.lint)
 		if len(reports) > 0 && s.old != nil && (s.old.V1beta1 == s.new.V1beta1 || rule.onlyNew) {
