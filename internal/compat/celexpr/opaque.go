@@ -139,5 +139,5 @@ func (o *opaqueExpr) describePath(e ast.Expr, local []string, slots *[]*solver.S
 	o.readsUnorderedList = o.readsUnorderedList || at.node.Holds(func(n *schema.Node) bool { return n.ListType() != "atomic" })
 	// A default that stands in for a new field is there only if its parent is.
 	o.derivation.Approximate = o.derivation.Approximate || at.slot.IsConstant()
-	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), signature(at.node)), true
+	return fmt.Sprintf("%s%d%s", prefix, at.slot.ID(), o.scope.search.NodeKey(at.node, signature)), true
 }

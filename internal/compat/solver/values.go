@@ -2,10 +2,8 @@ package solver
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/crdgate/crdgate/internal/compat/pattern"
 	"github.com/crdgate/crdgate/internal/schema"
@@ -231,28 +229,4 @@ func asValues(texts []string) []any {
 		values[i] = text
 	}
 	return values
-}
-
-// Cache keeps work that searches over the same schemas share. The zero Cache is ready. It is not safe for concurrent use.
-type Cache struct {
-	languages map[string]*pattern.Language
-}
-
-func (c *Cache) language(constraints []pattern.Constraint) *pattern.Language {
-	var text strings.Builder
-	for _, own := range constraints {
-		fmt.Fprint(&text, len(own.Pattern), " ", own.Pattern, own.View, own.Negated)
-	}
-	key := text.String()
-	if c.languages[key] == nil {
-		language, err := pattern.New(constraints...)
-		if err != nil {
-			panic(err) // every pattern here comes from a compiled expression
-		}
-		if c.languages == nil {
-			c.languages = map[string]*pattern.Language{}
-		}
-		c.languages[key] = language
-	}
-	return c.languages[key]
 }
