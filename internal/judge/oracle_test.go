@@ -30,26 +30,34 @@ func TestSeparateServerConfirmsTheWitnesses(t *testing.T) {
 	if os.Getenv("K8S_BIN") == "" {
 		t.Skip("set K8S_BIN to a folder with kube-apiserver and etcd")
 	}
-	for name, claims := range map[string][]claim{"fixtures": fixtureClaims(t), "history": realClaims(t)} {
-		confirmed := 0
-		for i, outcome := range askOracle(t, claims) {
-			c := claims[i]
-			switch {
-			case outcome.OldError == "" && outcome.Effects[c.Witness.Effect] != "":
-				confirmed++
-			case outcome.Unasked != "" || outcome.Effects["crd-update-refused"] != "":
-				t.Logf("%s: cannot be replayed: %.200s%.200s", c.Name, outcome.Unasked, outcome.Effects["crd-update-refused"])
-			case len(c.Witness.History) > 0 || c.Witness.Effect == finding.RuleFails:
-				// The oracle starts by creating the object under the old CRD. The in-process server confirms these.
-				t.Logf("%s: cannot be replayed: it needs earlier writes, or is about the new CRD alone", c.Name)
-			case slices.ContainsFunc([]string{"format int32", "format float"}, func(text string) bool { return strings.Contains(c.Witness.Detail, text) }):
-				t.Logf("%s: only newer servers enforce this format", c.Name)
-			default:
-				t.Errorf("%s: want %s, got %+v", c.Name, c.Witness.Effect, outcome)
-			}
+	t.Run("fixtures", func(t *testing.T) { expectConfirmed(t, fixtureClaims(t)) })
+	t.Run("history", func(t *testing.T) { expectConfirmed(t, realClaims(t)) })
+}
+
+func expectConfirmed(t *testing.T, claims []claim) {
+	t.Helper()
+	confirmed := 0
+	for i, outcome := range askOracle(t, claims) {
+		c := claims[i]
+		switch {
+		case outcome.OldError == "" && outcome.Effects[c.Witness.Effect] != "":
+			confirmed++
+		case outcome.Unasked != "" || outcome.Effects["crd-update-refused"] != "":
+			t.Logf("%s: cannot be replayed: %.200s%.200s", c.Name, outcome.Unasked, outcome.Effects["crd-update-refused"])
+		case isBeyondOracle(c.Witness):
+			t.Logf("%s: cannot be replayed: only the server in the test's process follows such writes", c.Name)
+		case slices.ContainsFunc([]string{"format int32", "format float"}, func(text string) bool { return strings.Contains(c.Witness.Detail, text) }):
+			t.Logf("%s: only newer servers enforce this format", c.Name)
+		default:
+			t.Errorf("%s: want %s, got %+v", c.Name, c.Witness.Effect, outcome)
 		}
-		t.Logf("%s: %d of %d witnesses confirmed", name, confirmed, len(claims))
 	}
+	t.Logf("%d of %d witnesses confirmed", confirmed, len(claims))
+}
+
+// isBeyondOracle holds because the oracle starts by creating the object under the old CRD, and asks of an update only whether it is refused.
+func isBeyondOracle(w *finding.Witness) bool {
+	return len(w.History) > 0 || w.Effect == finding.RuleFails || w.Update != nil && w.Effect != finding.UpdateRefused
 }
 
 type outcome struct {
