@@ -121,3 +121,10 @@
     x-kubernetes-validations: [{rule: "self.all(x, self.exists_one(y, x == y))"}]
   after: {<<: *selectors, maxItems: 10}
   want: [bound-tightened .spec rejected]
+- name: an integer that rounds to the double it is compared with
+  before: {type: integer, x-kubernetes-validations: [{rule: "self > 9007199254740992"}]}
+  after: {type: integer, x-kubernetes-validations: [{rule: "self > 9007199254740992.0"}]}
+  want: [cel-rule-tightened .spec rejected]
+- name: the same where doubles are exact
+  before: {type: integer, x-kubernetes-validations: [{rule: "self > 1000"}]}
+  after: {type: integer, x-kubernetes-validations: [{rule: "self > 1000.0"}]}

@@ -50,11 +50,21 @@ func comparableNumbers(a, b term) (left, right number, when solver.Formula, ok b
 	if !leftOK || !rightOK {
 		return left, right, nil, false
 	}
-	plain := func(u *unit) bool { return u == integerUnits || u == unsignedUnits || u == doubleUnits }
 	// The rule has passed the type checker, so an unknown type is that of the other side.
-	ok = left.unit == right.unit || left.unit == nil || right.unit == nil || plain(left.unit) && plain(right.unit)
-	return left, right, solver.And(leftWhen, rightWhen), ok
+	ok = left.unit == right.unit || left.unit == nil || right.unit == nil || left.unit.isPlain() && right.unit.isPlain()
+	mayBeDouble := func(u *unit) bool { return u == nil || u == doubleUnits }
+	// CEL rounds an integer to a double in order to compare the two.
+	mayRound := mayBeDouble(left.unit) != mayBeDouble(right.unit) && (left.isBeyondDoubles() || right.isBeyondDoubles())
+	return left, right, solver.And(leftWhen, rightWhen), ok && !mayRound
 }
+
+// isBeyondDoubles reports whether a plain number is a constant so large that a double cannot hold the integers around it.
+func (n number) isBeyondDoubles() bool {
+	value, isConstant := n.Constant()
+	return isConstant && n.unit.isPlain() && roundDown(value).BitLen() > 53
+}
+
+func (u *unit) isPlain() bool { return u == integerUnits || u == unsignedUnits || u == doubleUnits }
 
 // measured turns the durations and times among some cases into numbers.
 func (o cases) measured() cases {
