@@ -50,7 +50,10 @@ func (c *comparison) judgeBudget(root *pair) {
 			size.rules, total = append(size.rules, e.newRule), total+e.cost
 		}
 	}
-	c.judgeLargest(size, func(p *proof) bool { return p.oldRanOutOfBudget })
+	if found := c.judgeLargest(size, func(p *proof) bool { return p.oldRanOutOfBudget }); found != nil {
+		// The server's error is at whichever field came last, and so cannot be traced to this finding.
+		found.AlwaysCounts = true
+	}
 }
 
 // expensesBelow returns those of all rules of the new schema that old objects can reach.

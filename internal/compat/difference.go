@@ -54,4 +54,6 @@ type Difference struct {
 	Message string
 	// Witness is nil if no object is needed or none could be built.
 	Witness *finding.Witness
+	// AlwaysCounts says that writing an object under both CRDs may not show that this difference hurts it.
+	AlwaysCounts bool
 }

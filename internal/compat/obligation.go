@@ -75,6 +75,7 @@ func (c *comparison) record(p *proof, v verdict) *record {
 		return nil
 	}
 	d := Difference{Kind: p.kind, Edit: p.edit, Field: cmp.Or(p.field, p.target).FieldPath(), Path: p.path, OldPath: p.oldPath, Message: p.change}
+	d.AlwaysCounts = p.resends
 	if v == undecided {
 		d.Kind, d.Message, p.message = ChangeUndecided, p.change+", which was shown neither safe nor breaking", nil
 	}

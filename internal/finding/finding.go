@@ -112,6 +112,8 @@ type Finding struct {
 	MoreObjects int `json:"more_objects,omitempty"`
 	// RefusedByCluster says that a cluster's dry run gave the finding, which no accept entry can change.
 	RefusedByCluster bool `json:"-"`
+	// AlwaysCounts marks a break that checking the user's objects cannot clear.
+	AlwaysCounts bool `json:"-"`
 
 	// The next five are the reasons for which policy may weigh a finding less.
 

@@ -105,7 +105,7 @@ func (s *Survey) MarkUnused(findings []finding.Finding) (explanations []finding.
 		b := &findings[i]
 		reasons, isDoubted := s.doubted[b]
 		switch {
-		case rules.ReachOf(b) == rules.TheCluster || s.hurting[b] || s.blind:
+		case b.AlwaysCounts || rules.ReachOf(b) == rules.TheCluster || s.hurting[b] || s.blind:
 		case isDoubted:
 			explanations = append(explanations, reasons...)
 		default:

@@ -23,7 +23,7 @@ func (s *subject) differences(kind compat.Kind) (diagnostics []diagnostic) {
 		if d.Kind == kind {
 			diagnostics = append(diagnostics, diagnostic{
 				path: d.Path, oldPath: d.OldPath, version: d.Version, field: d.Field, message: messageOf(d), witness: d.Witness,
-				edit: editOf(d),
+				edit: editOf(d), alwaysCounts: d.AlwaysCounts,
 			})
 		}
 	}

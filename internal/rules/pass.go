@@ -35,9 +35,9 @@ type diagnostic struct {
 	// impact and help replace the rule's, if set.
 	impact, help string
 
-	witness   *finding.Witness
-	undecided bool
-	fix       *finding.Edit
+	witness                 *finding.Witness
+	undecided, alwaysCounts bool
+	fix                     *finding.Edit
 }
 
 // report is a finding with what identifies its fault on both sides.
@@ -56,6 +56,7 @@ func (p *pass) report(d diagnostic) {
 	// A composite and its claim share the XRD's lines, so under its name a fault that both have is one finding.
 	found.CRD, found.Version, found.Path = doc.DeclaredName(), d.version, d.field
 	found.Impact, found.Help, found.Fix = cmp.Or(d.impact, found.Impact), cmp.Or(d.help, found.Help), d.fix
+	found.AlwaysCounts = d.alwaysCounts
 	if found.New = locate(doc, d.path); d.line > 0 {
 		found.New.Line, found.New.Text = d.line, doc.Text(d.line)
 	}
