@@ -42,7 +42,7 @@ func Compare(server *apiserver.Server, before, after *crd.CRD, webhook bool) (di
 		}
 	}
 	// These come second, since a version need not repeat what is reported for the storage version.
-	reported := reportedForStorage(comparisons)
+	reported := reportedFor(comparisons, func(c *comparison) bool { return c.before.version.Storage && c.after.version.Storage })
 	for _, c := range comparisons {
 		c.compareSubresources()
 		c.compareStorage(reported)

@@ -32,7 +32,10 @@ func (c *comparison) filledInFields() (fields []filledIn) {
 			descend()
 		case !isDropped(p.New) && !p.New.Undeclared:
 			value := defaultIn(c.after.storage(), p)
-			if pruning.Prune(value, p.New.Structural(), false); value != nil && !solver.SameValue(value, p.New.FullDefault()) {
+			if value == nil {
+				return
+			}
+			if pruning.Prune(value, p.New.Structural(), false); !solver.SameValue(value, p.New.FullDefault()) {
 				fields = append(fields, filledIn{p, value})
 			}
 		}

@@ -26,7 +26,7 @@ func (c *comparison) compareFormerStorage(all []*comparison) {
 			continue
 		}
 		former.judgeSchemas()
-		former.compareStorage(reportedFor(all, name))
+		former.compareStorage(reportedFor(all, func(other *comparison) bool { return other.after.version.Name == name }))
 		// The other differences would be about what new writes store, and those go to the new storage version.
 		former.found = slices.DeleteFunc(former.found, func(r *record) bool {
 			isAboutOldSelf := r.proof != nil && r.proof.requests != anyWrite

@@ -24,20 +24,10 @@ func (s *side) findStorage() *side {
 	return newSide(s.server, s.crd, version, false)
 }
 
-// reportedForStorage returns the differences in the storage version, if it is among those compared.
-func reportedForStorage(comparisons []*comparison) []*record {
-	for _, c := range comparisons {
-		if c.before.version.Storage && c.after.version.Storage {
-			return slices.Clone(c.found)
-		}
-	}
-	return nil
-}
-
-// reportedFor returns the differences in a version, if it is among those compared.
-func reportedFor(comparisons []*comparison, version string) []*record {
-	if at := slices.IndexFunc(comparisons, func(c *comparison) bool { return c.after.version.Name == version }); at >= 0 {
-		return comparisons[at].found
+// reportedFor returns the differences so far in the version that matches, if it is among those compared.
+func reportedFor(comparisons []*comparison, matches func(*comparison) bool) []*record {
+	if at := slices.IndexFunc(comparisons, matches); at >= 0 {
+		return slices.Clone(comparisons[at].found)
 	}
 	return nil
 }

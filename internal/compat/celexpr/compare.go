@@ -55,7 +55,7 @@ func (s scope) plainOrComputed(e ast.Expr) cases {
 	for _, one := range value {
 		switch one.term.(type) {
 		case count, text:
-			if variable, ok := s.variableFor(e); ok {
+			if variable, ok := s.variableFor(e, value); ok {
 				return variable
 			}
 			return s.compute(e).given(value.defined())

@@ -64,8 +64,8 @@ func countOfElements(container *solver.Slot, matches func(element *solver.Slot) 
 }
 
 // variableFor returns the count that an expression gives as a number, for where it cannot be spelt out.
-func (s scope) variableFor(e ast.Expr) (cases, bool) {
-	counted, defined, ok := single[count](s.valueOf(e))
+func (s scope) variableFor(e ast.Expr, value cases) (cases, bool) {
+	counted, defined, ok := single[count](value)
 	if !ok || counted.variable == nil {
 		return nil, false
 	}
