@@ -22,7 +22,7 @@ func fieldsBrought(change crddiff.Change, after *crd.CRD) []finding.NewField {
 }
 
 func fieldsOf(c *crd.CRD, version crd.Version) []finding.NewField {
-	return fieldsWithin(schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources), finding.Root)
+	return fieldsWithin(version.Root(), finding.Root)
 }
 
 // fieldsWithin lists the declared fields below a node, each before its own.

@@ -60,7 +60,7 @@ func (c *comparison) compareRules(p *pair) {
 		if found == nil {
 			found = c.judgeUnseenDefaults(rule)
 		}
-		if found == nil && rule.isChanged && c.scope == nil && i < len(costs()) {
+		if found == nil && rule.isChanged && c.judgesCostAt(p) && i < len(costs()) {
 			found = c.judgeCost(rule, costs()[i].MaxCost)
 		}
 		if found != nil && (!rule.isChanged || replacesRule()) {

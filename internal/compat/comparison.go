@@ -33,6 +33,13 @@ type comparison struct {
 	proved map[finding.ChangeID]bool
 	// scope, if set, limits a comparison that serves only for a warning to some paths, and spares it the costs of rules.
 	scope func(finding.Path) bool
+	// focus is that of Judge. Unlike scope it leaves the walk whole, since a change elsewhere can alter what a path means.
+	focus []finding.Path
+}
+
+// isInFocus reports whether a difference at a pair is asked for.
+func (c *comparison) isInFocus(p *pair) bool {
+	return c.focus == nil || touching(c.focus)(p.FieldPath())
 }
 
 func newComparison(before, after *side, cache *solver.Cache) *comparison {
@@ -45,7 +52,7 @@ func newComparison(before, after *side, cache *solver.Cache) *comparison {
 // twin returns a comparison of other sides that stands in for this one, so that its proofs count here.
 func (c *comparison) twin(before, after *side) *comparison {
 	twin := newComparison(before, after, c.cache)
-	twin.proved = c.proved
+	twin.proved, twin.focus = c.proved, c.focus
 	return twin
 }
 

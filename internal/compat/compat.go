@@ -18,7 +18,7 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/crddiff"
-	"github.com/crdgate/crdgate/internal/schema"
+	"github.com/crdgate/crdgate/internal/finding"
 )
 
 // Judgement is what comes of comparing two CRDs.
@@ -30,15 +30,20 @@ type Judgement struct {
 }
 
 // Judge gives each change between two CRDs a verdict. webhook says that a conversion webhook is configured outside the documents.
-func Judge(server *apiserver.Server, before, after *crd.CRD, webhook bool) Judgement {
+//
+// With a focus, the judgement holds only at, above and below those paths. Changes elsewhere may be called safe unseen.
+func Judge(server *apiserver.Server, before, after *crd.CRD, webhook bool, focus ...finding.Path) Judgement {
 	changes := crddiff.Compare(before, after)
-	judgement := (&upgrade{server: server, before: before, after: after, webhook: webhook, changes: changes}).judge()
+	judge := func(before, after *crd.CRD) Judgement {
+		return (&upgrade{server: server, before: before, after: after, webhook: webhook, focus: focus, changes: changes}).judge()
+	}
+	judgement := judge(before, after)
 	if !slices.ContainsFunc(judgement.Differences, func(d Difference) bool { return d.Kind == ChangeUndecided }) {
 		return judgement
 	}
 	// A rule that does not compile refuses every object, so that none can show what its neighbours do.
 	if compilingBefore, compilingAfter := withoutUncompiledRules(before), withoutUncompiledRules(after); compilingBefore != before {
-		return (&upgrade{server: server, before: compilingBefore, after: compilingAfter, webhook: webhook, changes: changes}).judge()
+		return judge(compilingBefore, compilingAfter)
 	}
 	return judgement
 }
@@ -48,6 +53,7 @@ type upgrade struct {
 	server        *apiserver.Server
 	before, after *crd.CRD
 	webhook       bool
+	focus         []finding.Path
 	changes       []crddiff.Change
 	cache         solver.Cache
 	// comparisons are those of the versions that both CRDs serve.
@@ -55,8 +61,6 @@ type upgrade struct {
 	found       []Difference
 	// writers are the versions that the old CRD serves, once oldWriterOf was asked.
 	writers []*side
-	// roots keeps the schemas of the new versions that rootOf was asked for.
-	roots map[string]*schema.Node
 }
 
 func (u *upgrade) judge() Judgement {
@@ -85,6 +89,7 @@ func (u *upgrade) compareServedVersions() {
 			u.found = append(u.found, lostInStorage(u.newSide(next))...)
 		case previous.Served:
 			c := newComparison(u.oldSide(previous), u.newSide(next), &u.cache)
+			c.focus = u.focus
 			if same := slices.IndexFunc(u.comparisons, c.isAlike); same >= 0 {
 				c.adopt(u.comparisons[same])
 			} else {

@@ -12,6 +12,11 @@ import (
 	"github.com/crdgate/crdgate/internal/compat/solver"
 )
 
+// judgesCostAt is stricter than isInFocus, since what a rule costs says nothing about the values above and below it.
+func (c *comparison) judgesCostAt(p *pair) bool {
+	return c.scope == nil && (c.focus == nil || slices.Contains(c.focus, p.FieldPath()))
+}
+
 // judgeCost tries a rule that is true of all old values on the largest of them, if the server may give up on it there.
 // cost is the estimate for one value.
 func (c *comparison) judgeCost(rule newRule, cost uint64) (found *record) {

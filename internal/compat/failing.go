@@ -170,15 +170,10 @@ func lacksField(value *solver.Slot, path []string) solver.Formula {
 
 // withoutRule returns the version as it would be without one rule of a node.
 func (s *side) withoutRule(node *schema.Node, index int) *side {
-	version := s.version
-	version.Schema = s.root().Rewritten(func(other *schema.Node, keywords *apiextensions.JSONSchemaProps) {
+	edited := s.withSchema(func(other *schema.Node, keywords *apiextensions.JSONSchemaProps) {
 		if other == node {
 			keywords.XValidations = slices.Delete(slices.Clone(keywords.XValidations), index, index+1)
 		}
 	})
-	definition, internal := *s.crd, *s.crd.Internal
-	internal.Spec.Validation, internal.Spec.Subresources = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: version.Schema}, &version.Subresources
-	internal.Spec.Versions = []apiextensions.CustomResourceDefinitionVersion{{Name: version.Name, Served: true, Storage: true}}
-	definition.Internal = &internal
-	return newSide(s.server, &definition, version, true)
+	return newSide(s.server, edited.crd, edited.version, true)
 }

@@ -58,6 +58,9 @@ func (c *comparison) judge(o obligation) *record {
 		return nil
 	}
 	p := c.newProof(o)
+	if !c.isInFocus(cmp.Or(o.field, o.target)) {
+		return c.record(p, Safe)
+	}
 	return c.record(p, p.decide())
 }
 

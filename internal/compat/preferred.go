@@ -122,7 +122,7 @@ func (u *upgrade) compareWithStorage(storage, version role, kind Kind) {
 	served := version.after
 	for _, p := range u.newlyLost(storage, version) {
 		writer := u.oldWriterOf(p)
-		isWritable := func(version crd.Version) bool { return version.Served && !isDropped(p.In(u.rootOf(version))) }
+		isWritable := func(version crd.Version) bool { return version.Served && !isDropped(p.In(version.Root())) }
 		if writer == nil && !slices.ContainsFunc(u.after.Versions(), isWritable) {
 			continue
 		}

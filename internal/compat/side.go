@@ -38,7 +38,7 @@ type side struct {
 
 func newSide(server *apiserver.Server, c *crd.CRD, version crd.Version, webhook bool) *side {
 	s := &side{server: server, crd: c, version: version, converted: webhook || c.MayHaveWebhook()}
-	s.root = sync.OnceValue(func() *schema.Node { return schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources) })
+	s.root = sync.OnceValue(version.Root)
 	s.schemaPath = sync.OnceValue(version.SchemaPath)
 	s.endpoint = server.Endpoint(c.Internal, version.Name, s.converted)
 	s.storage = sync.OnceValue(s.findStorage)
@@ -64,15 +64,15 @@ func (s *side) edited(edit func(*apiextensions.CustomResourceDefinitionVersion))
 }
 
 func editedCRD(c *crd.CRD, edit func(*apiextensions.CustomResourceDefinitionVersion)) *crd.CRD {
-	definition, internal := *c, *c.Internal
-	definition.Internal, definition.Spec, internal.Spec.Versions = &internal, &internal.Spec, slices.Clone(internal.Spec.Versions)
-	for i := range internal.Spec.Versions {
-		internal.Spec.Versions[i].Schema = cmp.Or(internal.Spec.Versions[i].Schema, internal.Spec.Validation)
-		edit(&internal.Spec.Versions[i])
+	spec := *c.Spec
+	spec.Versions = slices.Clone(spec.Versions)
+	for i := range spec.Versions {
+		spec.Versions[i].Schema = cmp.Or(spec.Versions[i].Schema, spec.Validation)
+		edit(&spec.Versions[i])
 	}
 	// The server's code takes a shared schema or one for each version, and never both.
-	internal.Spec.Validation = nil
-	return &definition
+	spec.Validation = nil
+	return c.WithSpec(spec)
 }
 
 // withSchema returns the version in a copy of its CRD, where edit has seen each node of its schema.

@@ -15,7 +15,7 @@ func withoutUncompiledRules(c *crd.CRD) *crd.CRD {
 	isEdited := false
 	compiling := editedCRD(c, func(edited *apiextensions.CustomResourceDefinitionVersion) {
 		version, _ := c.Version(edited.Name)
-		root := schema.Root(version.Schema, c.KeepsUnknownFields(), version.Subresources)
+		root := version.Root()
 		edited.Schema = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: root.Rewritten(func(node *schema.Node, keywords *apiextensions.JSONSchemaProps) {
 			if len(keywords.XValidations) == 0 {
 				return

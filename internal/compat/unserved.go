@@ -7,7 +7,6 @@ import (
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/crddiff"
 	"github.com/crdgate/crdgate/internal/finding"
-	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // compareUnservedVersions judges the schemas that no client writes through. The server still prunes and
@@ -68,22 +67,11 @@ func (u *upgrade) mayCutStoredObjects(change *crddiff.Change) bool {
 // readersOf returns the served versions that have the value which a change is about.
 func (u *upgrade) readersOf(change *crddiff.Change) (names []string) {
 	for _, version := range u.after.Versions() {
-		if version.Served && !isDropped(change.At.In(u.rootOf(version))) {
+		if version.Served && !isDropped(change.At.In(version.Root())) {
 			names = append(names, version.Name)
 		}
 	}
 	return names
-}
-
-// rootOf returns the schema of a version of the new CRD.
-func (u *upgrade) rootOf(version crd.Version) *schema.Node {
-	if u.roots[version.Name] == nil {
-		if u.roots == nil {
-			u.roots = map[string]*schema.Node{}
-		}
-		u.roots[version.Name] = u.newSide(version).root()
-	}
-	return u.roots[version.Name]
 }
 
 // describeCut says what a change does to a stored value when that is read. It is empty if that is nothing.

@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 
 	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // CRD is a document after Kubernetes' own defaulting and conversion.
@@ -19,6 +21,8 @@ type CRD struct {
 	Internal *apiextensions.CustomResourceDefinition
 	Spec     *apiextensions.CustomResourceDefinitionSpec
 	V1beta1  bool
+	// Size is that of the document as compact JSON.
+	Size int
 
 	// StoredVersions is what the file's own status says was ever stored.
 	StoredVersions []string
@@ -30,6 +34,24 @@ type CRD struct {
 	Malformed []Malformed
 	// Gaps are the unreadable parts that bear on objects, unlike a templated label or description.
 	Gaps []manifest.Path
+
+	// roots holds a func() *schema.Node for the index of each version.
+	roots *sync.Map
+}
+
+// WithSpec returns a copy of the CRD with another spec, which must have the same versions.
+func (c *CRD) WithSpec(spec apiextensions.CustomResourceDefinitionSpec) *CRD {
+	other, internal := *c, *c.Internal
+	internal.Spec = spec
+	other.Internal, other.Spec, other.roots = &internal, &internal.Spec, new(sync.Map)
+	return &other
+}
+
+// In returns the CRD as that of another document with the same digest.
+func (c *CRD) In(doc *manifest.Document) *CRD {
+	other := *c
+	other.Doc = doc
+	return &other
 }
 
 // Version is one version of a CRD, whether its parts are its own or shared with the others.
@@ -123,6 +145,14 @@ func (v Version) Path(part ...string) manifest.Path {
 // SchemaPath returns where the document has the root of the version's schema.
 func (v Version) SchemaPath() manifest.Path {
 	return v.Path("schema", "openAPIV3Schema")
+}
+
+// Root returns what the version's schema means at each path of an object.
+func (v Version) Root() *schema.Node {
+	once, _ := v.crd.roots.LoadOrStore(v.index, sync.OnceValue(func() *schema.Node {
+		return schema.Root(v.Schema, v.crd.KeepsUnknownFields(), v.Subresources)
+	}))
+	return once.(func() *schema.Node)()
 }
 
 // Has reports whether the document has a key or list item at path.

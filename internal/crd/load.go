@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -16,13 +17,14 @@ import (
 // Load decodes, defaults and converts a document as the API server would on
 // create. It reads past faults where it can, and lists them in the result.
 func Load(doc *manifest.Document) (*CRD, error) {
-	c := &CRD{Doc: doc, V1beta1: doc.APIVersion == v1beta1.SchemeGroupVersion.String()}
+	data := doc.JSON()
+	c := &CRD{Doc: doc, V1beta1: doc.APIVersion == v1beta1.SchemeGroupVersion.String(), Size: len(data), roots: new(sync.Map)}
 	decode := decodeV1
 	if c.V1beta1 {
 		decode = decodeV1beta1
 	}
 
-	data, err := c.adoptLeftovers(doc.JSON())
+	data, err := c.adoptLeftovers(data)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/manifest"
-	"github.com/crdgate/crdgate/internal/schema"
 )
 
 // The keywords whose changes in a schema are not simply those of a value.
@@ -29,8 +28,7 @@ func (d *differ) compareSchemas() {
 	flag := manifest.Path{"spec", PreserveUnknownFields}
 	d.compareSwitch(Change{ID: finding.ChangeID{Path: finding.Root, Keyword: PreserveUnknownFields}, OldPath: flag, NewPath: flag}, keptAll, keepsAll)
 	if !reflect.DeepEqual(before.Schema, after.Schema) {
-		oldRoot, newRoot := schema.Root(before.Schema, keptAll, before.Subresources), schema.Root(after.Schema, keepsAll, after.Subresources)
-		Walk(Root(oldRoot, newRoot, before.SchemaPath(), after.SchemaPath()), d.comparePair)
+		Walk(Root(before.Root(), after.Root(), before.SchemaPath(), after.SchemaPath()), d.comparePair)
 	}
 }
 

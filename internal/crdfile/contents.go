@@ -1,9 +1,9 @@
 package crdfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crdgate/crdgate/internal/build/helm/template"
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -38,7 +38,7 @@ func (c contents) problems() []manifest.Problem {
 	return problems
 }
 
-func (p *Parser) contents(source *manifest.Text) contents {
+func (p Parser) contents(source *manifest.Text) contents {
 	sections := manifest.SectionsWhere(source.Text, mayHoldCRD)
 	if conflict := manifest.ConflictProblem(source.Text); conflict != nil {
 		if slices.ContainsFunc(sections, func(s manifest.Section) bool { return claim(s.Text) > 0 }) {
@@ -49,6 +49,7 @@ func (p *Parser) contents(source *manifest.Text) contents {
 	mayBeTemplate := false
 	var aliases manifest.Aliases
 	for _, s := range sections {
+		s = withoutLeadingComments(s)
 		read := p.read(s)
 		if problem := aliases.Add(s, read.crds); problem != nil {
 			return failed(*problem)
@@ -60,7 +61,7 @@ func (p *Parser) contents(source *manifest.Text) contents {
 		mayBeTemplate = mayBeTemplate || read.showsTemplate
 	}
 	if mayBeTemplate {
-		return asTemplate(source, plain).withinLimits(source)
+		return p.templates.Get(source.Text, len(source.Text), func() contents { return asTemplate(source, plain).withinLimits(source) })
 	}
 	return plain
 }
@@ -98,8 +99,13 @@ type reading struct {
 }
 
 // read parses a section, unless the parser has met the same text before.
-func (p *Parser) read(s manifest.Section) reading {
-	once, _ := p.readings.LoadOrStore(s.Text, sync.OnceValue(func() reading {
+func (p Parser) read(s manifest.Section) reading {
+	return p.sections.Get(s.Text, len(s.Text), func() reading {
+		if endsBlock(s.Text) {
+			return reading{showsTemplate: true, locate: func() manifest.Problem {
+				return manifest.Problem{Line: manifest.LineCount(strings.TrimSpace(s.Text)), Message: "a template's action is not YAML"}
+			}}
+		}
 		roots, locate := manifest.ReadSection(s.Text)
 		read := reading{locate: locate}
 		for _, root := range roots {
@@ -107,6 +113,24 @@ func (p *Parser) read(s manifest.Section) reading {
 		}
 		read.showsTemplate = locate != nil && strings.Contains(s.Text, "{{") || template.Shows(s.Text, read.crds)
 		return read
-	}))
-	return once.(func() reading)()
+	})
+}
+
+var endLine = regexp.MustCompile(`^\{\{-? *end *-?\}\}$`)
+
+// endsBlock reports whether the last line is a template's end. Parsing the text as YAML would fail only there.
+func endsBlock(text string) bool {
+	text = strings.TrimSpace(text)
+	return endLine.MatchString(text[strings.LastIndexByte(text, '\n')+1:])
+}
+
+// withoutLeadingComments makes a document that `helm template` wrote the same text as its source.
+func withoutLeadingComments(s manifest.Section) manifest.Section {
+	for line := range strings.Lines(s.Text) {
+		if line[0] != '#' {
+			break
+		}
+		s.Text, s.Offset = s.Text[len(line):], s.Offset+1
+	}
+	return s
 }

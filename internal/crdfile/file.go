@@ -5,10 +5,10 @@ package crdfile
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/manifest"
+	"github.com/crdgate/crdgate/internal/memo"
 )
 
 // File is what one file holds.
@@ -47,7 +47,7 @@ type Partial struct {
 
 // Parse reads a file. It never fails: problems are in the File.
 func Parse(path string, data []byte) *File {
-	return new(Parser).Parse(path, data)
+	return Parser{}.Parse(path, data)
 }
 
 // Oversized stands for a file that is not read because it is larger than MaxFileSize.
@@ -55,15 +55,20 @@ func Oversized(path string) *File {
 	return &File{Path: path, Problems: []manifest.Problem{{Line: 1, Message: fmt.Sprintf("the file is over the size limit of %d MiB", manifest.MaxFileSize>>20)}}}
 }
 
-// Parser reads related files, such as the two sides of a change, and parses a
-// document that they share only once. It keeps all that it has parsed. The zero
-// Parser is ready, and safe for concurrent use.
+// Parser reads related files, such as the two sides of a change and the copies of a CRD, and parses a
+// document that they share only once. It is safe for concurrent use. The zero Parser keeps nothing.
 type Parser struct {
-	readings sync.Map
+	sections  *memo.Recent[string, reading]
+	templates *memo.Recent[string, contents]
+}
+
+// NewParser returns a parser that keeps the last documents, up to a size of their text, and as much of templates.
+func NewParser(size int) Parser {
+	return Parser{memo.NewRecent[string, reading](size), memo.NewRecent[string, contents](size)}
 }
 
 // Parse is like the function Parse.
-func (p *Parser) Parse(path string, data []byte) *File {
+func (p Parser) Parse(path string, data []byte) *File {
 	if len(data) > manifest.MaxFileSize {
 		return Oversized(path)
 	}

@@ -176,11 +176,11 @@ func TestDumpWithoutTypeIsRecognised(t *testing.T) {
 }
 
 func TestParserSharesDocumentsButNotTheirLines(t *testing.T) {
-	var parser Parser
+	parser := NewParser(1 << 20)
 	first := parser.Parse("a.yaml", []byte(widget)).Documents[0]
-	second := parser.Parse("b.yaml", []byte("kind: Namespace\n---\n"+widget)).Documents[0]
+	second := parser.Parse("b.yaml", []byte("kind: Namespace\n---\n# Source: a.yaml\n"+widget)).Documents[0]
 	line, _ := second.Locate(manifest.Path{"kind"})
-	if first.Root() != second.Root() || line != 4 {
+	if first.Root() != second.Root() || line != 5 {
 		t.Errorf("parsed once: %t, line of the kind: %d", first.Root() == second.Root(), line)
 	}
 }

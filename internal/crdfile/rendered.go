@@ -52,7 +52,7 @@ func (f *File) WithRendering(data []byte, rendered []string) *File {
 func parseRendered(path, text string) *File {
 	text, _ = manifest.Decode([]byte(text))
 	var found contents
-	found.add(new(Parser).read(manifest.Section{Text: text}), 0)
+	found.add(Parser{}.read(manifest.Section{Text: text}), 0)
 	file := &File{Path: path}
 	file.fill(found, manifest.NewText(text))
 	return file

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/inventory"
@@ -24,8 +25,15 @@ type compared struct {
 
 // compareAll pairs the CRDs of the changed builds, and runs the rules on each pair.
 func (c *check) compareAll(ctx context.Context) (pairing.Matched[compared], error) {
+	// The size of the change is known once its builds are done, and so by the first pair.
+	keepCRDs := sync.OnceFunc(func() {
+		if c.new.KeepsParsed() {
+			c.rules.KeepCRDs(inventory.MaxParsed)
+		}
+	})
 	matched, err := pairing.Match(ctx, c.old, c.new, func(pair pairing.Pair, documents inventory.Documents) (compared, error) {
-		result := c.compare(pair, documents, c.Policy.HasWebhook(pair.Latest().Name) && c.Cluster == nil)
+		keepCRDs()
+		result := c.compare(pair, documents, c.Policy.HasWebhook(pair.Latest().Name) && c.Cluster == nil, nil)
 		result.changes = c.describeChanges(pair, documents)
 		return result, nil
 	}, c.Progress)
@@ -35,11 +43,11 @@ func (c *check) compareAll(ctx context.Context) (pairing.Matched[compared], erro
 	return matched, c.refuseEmpty(matched)
 }
 
-func (c *check) compare(pair pairing.Pair, documents inventory.Documents, webhook bool) compared {
+func (c *check) compare(pair pairing.Pair, documents inventory.Documents, webhook bool, focus []finding.Path) compared {
 	input := rules.Pair{
 		Old: documents.Old, New: documents.New, Relation: pair.Relation, Remains: pair.Remains, OldProblem: pair.OldProblem,
 		Webhook: webhook, Oldest: c.Policy.Oldest, DryRun: pair.Latest().DryRun, ListSafe: c.ListSafe,
-		Conventions: c.Policy.WantsConventions(),
+		Conventions: c.Policy.WantsConventions(), Focus: focus,
 	}
 	return compared{id: input.ID(), webhook: webhook, Report: c.rules.Check(pair.Content(), input)}
 }

@@ -46,6 +46,8 @@ type Options struct {
 	ListChanges, ListSafe bool
 	// UnfoldChanges adds the fields within each new object to the Changes.
 	UnfoldChanges bool
+	// Builds, if set, is shared with the checks of other commits.
+	Builds *inventory.Builds
 	// Progress is told how many of the changed files are done, one call at a time.
 	Progress func(done, total int)
 }

@@ -35,7 +35,7 @@ func (c *check) openInventories(ctx context.Context) (report finding.Report, err
 	if err != nil {
 		return report, err
 	}
-	c.old, c.new = inventory.OfChange(c.diff, c.Policy)
+	c.old, c.new = inventory.OfChange(c.diff, c.Policy, c.Builds)
 	switch v := c.Versions; {
 	case c.Cluster != nil:
 		c.old, c.new = c.new.OnCluster(c.Cluster)

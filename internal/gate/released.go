@@ -120,7 +120,8 @@ func (c *check) compareWithRelease(ctx context.Context, tag string, broken []com
 		}
 	}
 	answers, err := inventory.Load(ctx, sinceRelease, func(since comparison, documents inventory.Documents) (releaseAnswer, error) {
-		own, againstRelease := since.Value.Diagnostics, c.compare(since.Pair, documents, since.Value.webhook).Diagnostics
+		own := since.Value.Diagnostics
+		againstRelease := c.compare(since.Pair, documents, since.Value.webhook, rules.FocusOf(own)).Diagnostics
 		return releaseAnswer{rules.Shipped(own, againstRelease, documents.Old), rules.SinceRelease(own, againstRelease, tag)}, nil
 	})
 	return append(answers, unsoftened), err

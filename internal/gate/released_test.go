@@ -59,6 +59,32 @@ func TestReleased(t *testing.T) {
 	})
 }
 
+// Only the places of the change's own breaks are judged against the release, and whatever bears on those must be found.
+func TestABreakShippedIfTheReleaseHadTheValue(t *testing.T) {
+	withSpec := func(schema string) files { return files{"a.yaml": widget + "          spec: " + schema + "\n"} }
+	const (
+		long     = `{type: object, properties: {name: {type: string, maxLength: 9}, other: {type: string}}}`
+		short    = `{type: object, properties: {name: {type: string, maxLength: 3}, other: {type: string}}}`
+		freeForm = `{type: object, x-kubernetes-preserve-unknown-fields: true}`
+	)
+	shortening := func(released, severity string) scenario {
+		return scenario{old: withSpec(long), new: withSpec(short), released: withSpec(released), crds: 1, want: []string{severity + " bound-tightened a.yaml"}}
+	}
+	kept := func(schema string) files {
+		return withSpec(`{type: object, x-kubernetes-preserve-unknown-fields: true, properties: {inner: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {name: ` + schema + `}}}}`)
+	}
+	runScenarios(t, map[string]scenario{
+		"with the same limit":            shortening(long, "error"),
+		"without a limit":                shortening(edit(long, ", maxLength: 9", ""), "error"),
+		"in a free-form object":          shortening(freeForm, "error"),
+		"with the new limit":             shortening(short, "notice"),
+		"only a break beside it shipped": shortening(edit(short, "other: {type: string}", "other: {type: integer}, gone: {type: string}"), "notice"),
+		"in an object that was kept whatever it held": {
+			old: kept(`{type: string}`), new: kept(`{type: string, maxLength: 3}`), released: withSpec(freeForm), crds: 1, want: []string{"error bound-tightened a.yaml"},
+		},
+	})
+}
+
 // releaseBranch is a base that is not the default branch, and can reach one tag.
 type releaseBranch struct {
 	tags

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crdgate/crdgate/internal/build"
@@ -14,9 +15,18 @@ import (
 	"github.com/crdgate/crdgate/internal/source"
 )
 
+// Builds are the outputs of tools that the checks of several commits share, since one's old side is the new side of the one before.
+// Those checks must be cancelled together.
+type Builds = kustomize.Runs
+
+// NewBuilds returns one that has no output yet.
+func NewBuilds() *Builds {
+	return kustomize.NewRuns()
+}
+
 // newBuilders lists the ways of installing. The plain files come last.
-func newBuilders(diff *source.Diff, settings *policy.Policy) []build.Builder {
-	overlays := &kustomize.Builder{Scope: diff.Scope, Settings: settings}
+func newBuilders(diff *source.Diff, settings *policy.Policy, earlier *Builds) []build.Builder {
+	overlays := &kustomize.Builder{Scope: diff.Scope, Settings: settings, Runs: cmp.Or(earlier, NewBuilds())}
 	pins := &pin.Builder{Scope: diff.Scope, Settings: settings, Overlays: overlays}
 	charts := &helm.Builder{Scope: diff.Scope, Settings: settings}
 	if diff.Old.Exists() {

@@ -106,7 +106,7 @@ func (c Contents) Document(e *Entry) *manifest.Document {
 
 // Read reads a changed file, and remembers its entries for later searches. A nil file is an empty one.
 // The parser may be shared with the file's other side.
-func (inv *Inventory) Read(ctx context.Context, f *build.File, parser *crdfile.Parser) (Contents, error) {
+func (inv *Inventory) Read(ctx context.Context, f *build.File, parser crdfile.Parser) (Contents, error) {
 	contents, err := inv.read(ctx, f, parser, nil)
 	if err != nil || f == nil {
 		return contents, err
@@ -131,18 +131,33 @@ func (inv *Inventory) Read(ctx context.Context, f *build.File, parser *crdfile.P
 // A parsed file takes about ten times its size.
 const maxRetained = 2 << 20
 
-// ExpectToRead tells the inventory the size of its changed files. Of many times maxRetained, it
-// retains nothing, since that would spare little and slow every garbage collection.
-func (inv *Inventory) ExpectToRead(size int64) {
-	inv.mutex.Lock()
-	defer inv.mutex.Unlock()
-	if size <= 10*maxRetained {
-		inv.room = maxRetained
+// MaxParsed is how many bytes of the last documents stay parsed for their copies, for both sides and the last release together.
+const MaxParsed = 10 << 20
+
+// ExpectToRead tells the inventories the sizes of their changed files. Of many times maxRetained, they
+// keep nothing, since that would spare little and slow every garbage collection.
+func ExpectToRead(before, after *Inventory, oldSize, newSize int64) {
+	if max(oldSize, newSize) <= 10*maxRetained {
+		parser := crdfile.NewParser(MaxParsed)
+		before.room, after.room, before.parser, after.parser = maxRetained, maxRetained, parser, parser
 	}
 }
 
+// KeepsParsed reports whether the change is small enough for its documents to stay in memory.
+func (inv *Inventory) KeepsParsed() bool {
+	return inv.parser != crdfile.Parser{}
+}
+
+// Parser returns the one to read both sides of a changed file with.
+func (inv *Inventory) Parser() crdfile.Parser {
+	if inv.KeepsParsed() {
+		return inv.parser
+	}
+	return crdfile.NewParser(MaxParsed)
+}
+
 // read takes a file for an empty one if wanted, which may be nil, rules it out.
-func (inv *Inventory) read(ctx context.Context, f *build.File, parser *crdfile.Parser, wanted Wanted) (Contents, error) {
+func (inv *Inventory) read(ctx context.Context, f *build.File, parser crdfile.Parser, wanted Wanted) (Contents, error) {
 	if f == nil {
 		return Contents{File: &crdfile.File{}}, nil
 	}

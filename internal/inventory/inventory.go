@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/build"
+	"github.com/crdgate/crdgate/internal/crdfile"
 	"github.com/crdgate/crdgate/internal/parallel"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/rules"
@@ -18,6 +19,8 @@ type Inventory struct {
 	*builds
 	// view is nil if the CRDs are those of the builds themselves.
 	view *view
+	// parser is shared by the sides of a change, and keeps nothing of a large one.
+	parser crdfile.Parser
 
 	mutex sync.Mutex
 	// entries has the CRDs of each changed file that was read, and room is how many more bytes of those may stay parsed.
@@ -40,16 +43,16 @@ type builds struct {
 	outputs sync.Map
 }
 
-// OfChange returns the inventories of both sides of a change.
-func OfChange(diff *source.Diff, settings *policy.Policy) (before, after *Inventory) {
-	model := Inventory{builds: &builds{Scope: diff.Scope, Lags: settings.Lags, Builders: newBuilders(diff, settings)}}
+// OfChange returns the inventories of both sides of a change. earlier may be nil.
+func OfChange(diff *source.Diff, settings *policy.Policy, earlier *Builds) (before, after *Inventory) {
+	model := Inventory{builds: &builds{Scope: diff.Scope, Lags: settings.Lags, Builders: newBuilders(diff, settings, earlier)}}
 	return model.Like(diff.Old), model.Like(diff.New)
 }
 
 // Like returns the inventory of another tree, such as a release, with the same scope and settings.
 func (inv *Inventory) Like(side *source.Snapshot) *Inventory {
 	own := &builds{Side: side, Scope: inv.Scope, Lags: inv.Lags, Builders: inv.Builders, targets: map[build.Builder][]*build.Target{}}
-	return &Inventory{builds: own, entries: map[build.ID]summary{}}
+	return &Inventory{builds: own, parser: inv.parser, entries: map[build.ID]summary{}}
 }
 
 // Targets returns what a builder can install from the tree.

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/crdgate/crdgate/internal/build"
-	"github.com/crdgate/crdgate/internal/crdfile"
 	"github.com/crdgate/crdgate/internal/manifest"
 	"github.com/crdgate/crdgate/internal/parallel"
 )
@@ -103,7 +102,7 @@ func (cache *parseCache) reserve(ctx context.Context, e *Entry) {
 	key := cacheKey{e.inventory, e.File.ID()}
 	if cache.files[key] == nil {
 		cache.files[key] = &cachedFile{read: sync.OnceValues(func() (Contents, error) {
-			return e.inventory.read(ctx, e.File, new(crdfile.Parser), nil)
+			return e.inventory.read(ctx, e.File, e.inventory.parser, nil)
 		})}
 	}
 	cache.files[key].reservations++

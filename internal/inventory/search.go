@@ -171,7 +171,7 @@ func (inv *Inventory) Search(ctx context.Context, files []*build.File, wanted Wa
 	err := parallel.Each(ctx, unread, func(ctx context.Context, f *build.File) error {
 		var contents Contents
 		err := parallel.Try(func() (err error) {
-			contents, err = inv.read(ctx, f, new(crdfile.Parser), wanted)
+			contents, err = inv.read(ctx, f, inv.parser, wanted)
 			return err
 		})
 		if _, panicked := errors.AsType[*parallel.Panic](err); panicked {

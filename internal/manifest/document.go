@@ -32,8 +32,8 @@ type Document struct {
 	// OmitsParts says that Template spells out a field or a version which the tool left out.
 	OmitsParts bool
 
-	root *Node
-	json func() []byte
+	root     *Node
+	specHash func() Hash
 }
 
 // Quirk is a place where kubectl would not read what the author meant.
@@ -50,14 +50,23 @@ func (d *Document) DeclaredName() string {
 }
 
 // JSON returns the document as kubectl would send it, without what a template produces.
-// All callers get the same bytes, and must not change them.
 func (d *Document) JSON() []byte {
-	return d.json()
+	return d.root.JSON()
+}
+
+// SpecHash is that of the document's spec.
+func (d *Document) SpecHash() Hash {
+	return d.specHash()
 }
 
 // Digest is equal for documents that differ at most in layout and comments.
 func (d *Document) Digest() [sha256.Size]byte {
-	content := fmt.Appendf(nil, "%x%q%q", sha256.Sum256(d.JSON()), d.Templated, d.Conditional)
+	content := fmt.Appendf(nil, "%x%q%q", d.SpecHash().Sum, d.Templated, d.Conditional)
+	for _, e := range d.root.Entries {
+		if content = fmt.Appendf(content, "%q", e.Key); e.Key != "spec" {
+			content = fmt.Appendf(content, "%x", e.Value.Hash().Sum)
+		}
+	}
 	if d.OmitsParts {
 		content = fmt.Appendf(content, "%x", d.Template.Digest())
 	}
@@ -134,7 +143,7 @@ type Origin struct {
 
 // NewDocument returns the document that has a root, which must be a mapping with a key.
 func NewDocument(origin Origin, name string, root *Node) *Document {
-	d := &Document{Origin: origin, APIVersion: root.StringAt("apiVersion"), Name: name, root: root, json: sync.OnceValue(root.JSON)}
+	d := &Document{Origin: origin, APIVersion: root.StringAt("apiVersion"), Name: name, root: root, specHash: sync.OnceValue(root.At("spec").Hash)}
 	d.survey()
 	return d
 }

@@ -26,7 +26,7 @@ func (d *Document) WithNode(key string, value *Node) (_ *Document, omitsParts bo
 	}
 	own := changed.root.Child(key)
 	own.Value, omitsParts = Place(value, own.Value, own.Line)
-	changed.json = sync.OnceValue(changed.root.JSON)
+	changed.specHash = sync.OnceValue(changed.root.At("spec").Hash)
 	return &changed, omitsParts
 }
 

@@ -45,8 +45,7 @@ func (m *matcher) matchWithinFiles(ctx context.Context, changes []*fileChange) (
 	for _, c := range changes {
 		oldSize, newSize = oldSize+c.old.Size(), newSize+c.new.Size()
 	}
-	m.old.ExpectToRead(oldSize)
-	m.new.ExpectToRead(newSize)
+	inventory.ExpectToRead(m.old, m.new, oldSize, newSize)
 	done := 0
 	return parallel.Map(ctx, changes, func(ctx context.Context, c *fileChange) (matchedFile, error) {
 		matched, err := m.matchFile(ctx, c)
@@ -68,12 +67,12 @@ type readChange struct {
 
 func (m *matcher) read(ctx context.Context, c *fileChange) (read readChange, err error) {
 	read.fileChange = c
-	var parser crdfile.Parser
+	parser := m.new.Parser()
 	err = parallel.Both(func() (err error) {
-		read.before, err = m.old.Read(ctx, c.old, &parser)
+		read.before, err = m.old.Read(ctx, c.old, parser)
 		return err
 	}, func() (err error) {
-		read.after, err = m.new.Read(ctx, c.new, &parser)
+		read.after, err = m.new.Read(ctx, c.new, parser)
 		return err
 	})
 	if err == nil {

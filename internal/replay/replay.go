@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crdgate/crdgate/internal/build/kustomize"
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/gate"
+	"github.com/crdgate/crdgate/internal/inventory"
 	"github.com/crdgate/crdgate/internal/objects"
 	"github.com/crdgate/crdgate/internal/policy"
 	"github.com/crdgate/crdgate/internal/source"
@@ -40,7 +40,7 @@ func Run(ctx context.Context, options Options, visit func(finding.Replayed) erro
 		return err
 	}
 	seen, found := 0, 0
-	for replayed := range inOrder(kustomize.WithSharedBuilds(ctx), commits, checker{options, past}.check) {
+	for replayed := range inOrder(ctx, commits, checker{options, past, inventory.NewBuilds()}.check) {
 		seen++
 		if touchesCRD(replayed) {
 			found++
@@ -67,7 +67,8 @@ func touchesCRD(replayed finding.Replayed) bool {
 
 type checker struct {
 	Options
-	past *source.Past
+	past   *source.Past
+	builds *inventory.Builds
 }
 
 func (c checker) check(ctx context.Context, commit source.Commit) finding.Replayed {
@@ -76,7 +77,7 @@ func (c checker) check(ctx context.Context, commit source.Commit) finding.Replay
 	if err == nil {
 		trees := &objects.Root{Old: c.past.Tree(commit.Parent), New: c.past.Tree(commit.Hash)}
 		replayed.Result, err = gate.Run(ctx, gate.Options{
-			Old: trees.Old, New: trees.New, Policy: settings, Tags: c.past.Tags(commit), DefaultExcludes: true,
+			Old: trees.Old, New: trees.New, Policy: settings, Tags: c.past.Tags(commit), DefaultExcludes: true, Builds: c.builds,
 			FindObjects: func(entry string) []objects.Candidate { return []objects.Candidate{{Root: trees, Glob: entry}} },
 		})
 	}

@@ -28,6 +28,8 @@ type Pair struct {
 	ListSafe bool
 	// Conventions asks for the rules of that category too, which find much in most new CRDs.
 	Conventions bool
+	// Focus, if set, asks only for what Shipped and SinceRelease need to know about the changes at those paths.
+	Focus []finding.Path
 
 	// shared is nil for a pair that is checked by itself.
 	shared *shared

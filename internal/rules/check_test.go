@@ -74,12 +74,12 @@ func TestVerdictsAndBreaksAgree(t *testing.T) {
 		if err := errors.Join(beforeErr, afterErr); err != nil {
 			t.Fatal(err)
 		}
-		s := newSubject(Pair{}, before, after)
+		s := newSubject(Pair{shared: &shared{}}, before, after)
 		changes, verdicts := crddiff.Compare(before, after), s.judgement().Verdicts
 		if !slices.EqualFunc(changes, verdicts, func(change crddiff.Change, verdict compat.Verdict) bool { return change.ID == verdict.Change.ID }) {
 			t.Fatalf("%s: %d changes have %d verdicts", pair.Name, len(changes), len(verdicts))
 		}
-		found := breaks(s.compare())
+		found := breaks(s.compare(func(*Rule) bool { return true }))
 		for _, d := range found {
 			at := slices.IndexFunc(changes, func(change crddiff.Change) bool { return change.ID == d.ChangeID })
 			if at < 0 || verdicts[at].Outcome == compat.Safe {

@@ -46,7 +46,7 @@ func (s *subject) reviewNewFields() []finding.Diagnostic {
 				continue
 			}
 		}
-		r.walk(newField{props: version.Schema, version: &version, path: finding.Root}, earlier, nil)
+		r.walk(newField{props: version.Schema, version: &version}, earlier, nil, nil)
 	}
 	return r.found
 }
@@ -60,18 +60,20 @@ type reviewer struct {
 	found            []finding.Diagnostic
 }
 
-// walk reviews what is new below a place. earlier is the old schema there, or nil, and at leads to it from a schema's root.
-func (r *reviewer) walk(place newField, earlier *props, at manifest.Path) {
+// walk reviews what is new below a place. earlier is the old schema there, or nil. at leads to it from a schema's root, and steps from an object's.
+func (r *reviewer) walk(place newField, earlier *props, at manifest.Path, steps []finding.PathStep) {
 	visit := func(own, old *props, step finding.PathStep, keys ...string) {
-		child := newField{props: own, version: place.version, path: place.path.Join(step), name: step.Name}
-		below := crd.Join(at, keys...)
+		child := newField{props: own, version: place.version, name: step.Name}
+		// Most fields are old, so only the new ones get paths of their own.
+		at, steps := append(at, keys...), append(steps, step)
 		if old == nil {
-			r.review(child, below)
+			child.path = finding.Root.Join(steps...)
+			r.review(child, at)
 		}
-		r.walk(child, old, below)
+		r.walk(child, old, at, steps)
 	}
 	earlier = cmp.Or(earlier, &props{})
-	isResource := place.path == finding.Root || place.XEmbeddedResource
+	isResource := len(steps) == 0 || place.XEmbeddedResource
 	for _, name := range slices.Sorted(maps.Keys(place.Properties)) {
 		if isResource && slices.Contains(schema.TypeFields, name) {
 			continue

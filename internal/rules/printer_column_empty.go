@@ -29,7 +29,7 @@ var printerColumnEmpty = &Rule{
 }
 
 func reportEmptyColumns(p *pass, version crd.Version) {
-	root := schema.Root(version.Schema, p.new.KeepsUnknownFields(), version.Subresources)
+	root := version.Root()
 	for i, column := range version.Columns {
 		if !leadsNowhere(root, column.JSONPath) {
 			continue

@@ -8,6 +8,20 @@ import (
 	"github.com/crdgate/crdgate/internal/manifest"
 )
 
+// FocusOf returns the Focus with which a release is compared, given the diagnostics of the pair itself.
+func FocusOf(own []finding.Diagnostic) (paths []finding.Path) {
+	for _, d := range own {
+		if DependsOnRelease(d) || MayBeUnreleased(&d) {
+			paths = append(paths, d.Path, d.ChangeID.Path)
+		}
+	}
+	return paths
+}
+
+func bearsOnRelease(rule *Rule) bool {
+	return rule.Category == finding.Breaking || rule == RollbackRefused
+}
+
 // Shipped returns the changes, among the breaks of a pair, that are or may be breaks against a release too.
 // againstRelease are the diagnostics of comparing released, which is the release's copy, with the same new side.
 func Shipped(own, againstRelease []finding.Diagnostic, released *manifest.Document) (changes []finding.ChangeID) {
@@ -82,7 +96,7 @@ func isSameBreak(d, other *finding.Diagnostic) bool {
 
 // mayContain reports whether a break of an object may include that of a field below it, as when the object's fields are pruned.
 func mayContain(outer, d *finding.Diagnostic) bool {
-	isOpenEnded := outer.Proof == finding.Undecided || outer.Witness != nil && outer.Witness.Effect == finding.Pruned
+	isOpenEnded := outer.Proof == finding.Undecided || outer.Rule == keptFieldRestricted.Name || outer.Witness != nil && outer.Witness.Effect == finding.Pruned
 	return outer.IsBreak() && outer.Version == d.Version && d.Path.Within(outer.Path) && isOpenEnded
 }
 

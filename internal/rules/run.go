@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crdgate/crdgate/internal/crd"
@@ -10,16 +11,17 @@ import (
 
 // runRules runs every rule on a pair that has a new side.
 func runRules(pair Pair) (report finding.Report) {
+	pair.shared = cmp.Or(pair.shared, &shared{})
 	var (
 		before, after       *crd.CRD
 		beforeErr, afterErr error
 	)
 	together(func() {
 		if pair.Old != nil {
-			before, beforeErr = crd.Load(pair.Old)
+			before, beforeErr = pair.shared.load(pair.Old)
 		}
 	}, func() {
-		after, afterErr = crd.Load(pair.New)
+		after, afterErr = pair.shared.load(pair.New)
 	})
 	if afterErr != nil {
 		report.Diagnose(undecodable(pair.New, afterErr))
@@ -27,17 +29,13 @@ func runRules(pair Pair) (report finding.Report) {
 	}
 
 	s := newSubject(pair, before, after)
-	var refusals, rest []finding.Diagnostic
-	// Kubernetes' validation usually takes longer than all other rules together.
-	others := slices.DeleteFunc(All(), func(rule *Rule) bool { return rule == crdInvalid })
-	together(func() { refusals = s.lint(crdInvalid) }, func() {
-		rest = append(s.lint(others...), s.compare()...)
+	var diagnostics []finding.Diagnostic
+	if pair.Focus != nil {
+		diagnostics = s.compare(bearsOnRelease)
+	} else {
 		// Without a readable old side, no field is known to be new.
-		if beforeErr == nil && pair.OldProblem == nil {
-			rest = append(rest, s.reviewNewFields()...)
-		}
-	})
-	diagnostics := slices.Concat(refusals, rest)
+		diagnostics = s.runAll(beforeErr == nil && pair.OldProblem == nil)
+	}
 	for i := range diagnostics {
 		diagnostics[i].OldSideUnreadable = beforeErr != nil || pair.OldProblem != nil
 	}
@@ -53,9 +51,22 @@ func runRules(pair Pair) (report finding.Report) {
 	return report
 }
 
-func (s *subject) compare() (diagnostics []finding.Diagnostic) {
+func (s *subject) runAll(reviewsNewFields bool) []finding.Diagnostic {
+	var refusals, rest []finding.Diagnostic
+	// Kubernetes' validation usually takes longer than all other rules together.
+	others := slices.DeleteFunc(All(), func(rule *Rule) bool { return rule == crdInvalid })
+	together(func() { refusals = s.lint(crdInvalid) }, func() {
+		rest = append(s.lint(others...), s.compare(func(*Rule) bool { return true })...)
+		if reviewsNewFields {
+			rest = append(rest, s.reviewNewFields()...)
+		}
+	})
+	return slices.Concat(refusals, rest)
+}
+
+func (s *subject) compare(isWanted func(*Rule) bool) (diagnostics []finding.Diagnostic) {
 	for _, rule := range all {
-		if rule.compare == nil || s.old == nil && !rule.includesNewCRDs {
+		if rule.compare == nil || !isWanted(rule) || s.old == nil && !rule.includesNewCRDs {
 			continue
 		}
 		p := &pass{subject: s, rule: rule}

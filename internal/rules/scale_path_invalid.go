@@ -24,7 +24,7 @@ var scalePathInvalid = &Rule{
 }
 
 func reportScalePaths(p *pass, version crd.Version) {
-	root := schema.Root(version.Schema, p.new.KeepsUnknownFields(), version.Subresources)
+	root := version.Root()
 	keys := []string{"specReplicasPath", "statusReplicasPath", "labelSelectorPath"}
 	for i, scaled := range schema.ScaleFields(version.Subresources.Scale) {
 		d := draft{path: version.Path("subresources", "scale", keys[i]), version: version.Name, field: finding.ParsePath(scaled.Path), keyword: keys[i]}

@@ -36,13 +36,13 @@ var sizeLimits = []struct {
 		validation.TotalAnnotationSizeLimitB, "the limit of client-side apply",
 		`kubectl apply fails with "metadata.annotations: Too long", as it stores a copy of the CRD there`,
 		"tell users to apply with --server-side, or shorten descriptions",
-		func(c *definition, _ int) int { return len(c.Doc.JSON()) },
+		func(c *definition, _ int) int { return c.Size },
 	},
 }
 
 // storedSize spares the conversion where it cannot matter: below the limit, or with no schema that versions share.
 func storedSize(c *definition, limit int) int {
-	size := len(c.Doc.JSON())
+	size := c.Size
 	if size <= limit || len(c.Spec.Versions) < 2 || c.Spec.Validation == nil {
 		return size
 	}

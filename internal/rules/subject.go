@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"sync"
@@ -48,7 +47,6 @@ func newDefinition(run *shared, server *apiserver.Server, c *crd.CRD) *definitio
 }
 
 func newSubject(pair Pair, before, after *crd.CRD) *subject {
-	pair.shared = cmp.Or(pair.shared, &shared{})
 	server := &apiserver.Server{Budget: pair.shared.budget.NewPair()}
 	s := &subject{Pair: pair, server: server, old: newDefinition(pair.shared, server, before), new: newDefinition(pair.shared, server, after)}
 	s.updateErrors = sync.OnceValue(func() field.ErrorList {
@@ -56,14 +54,20 @@ func newSubject(pair Pair, before, after *crd.CRD) *subject {
 	})
 	s.settings = sync.OnceValue(func() []crddiff.Change { return crddiff.Settings(before, after) })
 	s.judgement = sync.OnceValue(func() compat.Judgement {
-		get := sync.OnceValue(func() compat.Judgement { return compat.Judge(server, before, after, pair.Webhook) })
-		return pair.shared.judge(sharedJudgement{s.old.id(), s.new.id(), pair.Webhook, get})
+		key := judgementKey{s.old.id(), s.new.id(), pair.Webhook, fmt.Sprintf("%q", pair.Focus)}
+		return pair.shared.judgements.Get(key, before.Size+after.Size, func() compat.Judgement {
+			return compat.Judge(server, before, after, pair.Webhook, pair.Focus...)
+		})
 	})
 	s.wasInstallable = sync.OnceValue(s.isOldSideInstallable)
 	return s
 }
 
 func (s *subject) isOldSideInstallable() bool {
+	// Only a release is compared with a focus, and people have installed that.
+	if s.Focus != nil {
+		return true
+	}
 	for _, version := range s.old.Versions() {
 		if s.old.V1beta1 && !apiserver.IsStructural(version.Schema) {
 			return false
@@ -71,11 +75,10 @@ func (s *subject) isOldSideInstallable() bool {
 	}
 	// Rules that pass on the new side need not be compiled again.
 	if !s.new.V1beta1 && len(s.new.Gaps) == 0 {
-		rest := *s.old.CRD
-		rest.Internal = apiserver.WithoutRulesOf(s.old.Internal, s.new.Internal)
+		rest := apiserver.WithoutRulesOf(s.old.Internal, s.new.Internal)
 		// What is left depends on both sides.
-		id := specID{digest: sha256.Sum256(fmt.Append(nil, s.old.id(), s.new.id()))}
-		if rest.Internal != nil && len(s.shared.validate(s.server, &rest, id)) == 0 && len(s.new.refusals()) == 0 {
+		id := sha256.Sum256(fmt.Append(nil, s.old.id(), s.new.id()))
+		if rest != nil && len(s.shared.validate(s.server, s.old.WithSpec(rest.Spec), id)) == 0 && len(s.new.refusals()) == 0 {
 			return true
 		}
 	}

@@ -72,7 +72,7 @@ func (u *upgrade) checkRelease(releases engine.Releases) {
 		return
 	}
 	u.checkInstallation(releases)
-	if after.SecretSize > 0 && len(after.CRDs) > 0 && (before == nil || before.SecretSize == 0) {
+	if after.SecretSize > 0 && (before == nil || before.SecretSize == 0) {
 		u.add(nil, rules.ReleaseTooLarge(u.locateGrowth(), after.SecretSize, engine.MaxSecretSize))
 	}
 	if before == nil {

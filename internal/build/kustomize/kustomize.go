@@ -3,7 +3,6 @@ package kustomize
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,11 +24,13 @@ import (
 type Builder struct {
 	Scope    source.Scope
 	Settings *policy.Policy
+	// Runs may be nil.
+	Runs *Runs
 
 	// trees holds a func() (*tree, error) for each snapshot, and roots the applied kustomization of each target.
 	trees, roots sync.Map
-	// pointers holds those of each file by its hash, and runs a func() (Output, error) for the digest of each input.
-	pointers, runs sync.Map
+	// pointers holds those of each file by its hash.
+	pointers sync.Map
 }
 
 // admits leaves the include list aside, which is about the files of CRDs.
@@ -143,23 +144,6 @@ func (b *Builder) run(ctx context.Context, s *side) (err error) {
 		}
 	}
 	return err
-}
-
-// runOnce shares a build between the two sides, the last release and the search for objects.
-func (b *Builder) runOnce(ctx context.Context, input Input) (Output, error) {
-	digest, size := sha256.New(), 0
-	fmt.Fprintf(digest, "%q", input.Root)
-	for _, name := range slices.Sorted(maps.Keys(input.Files)) {
-		fmt.Fprintf(digest, "%q%x", name, sha256.Sum256(input.Files[name]))
-		size += len(input.Files[name])
-	}
-	key := string(digest.Sum(nil))
-	once, _ := b.runs.LoadOrStore(key, sharedRun(ctx, recentRun{key, size, sync.OnceValues(func() (Output, error) {
-		output, err := Run.Run(ctx, input, sandbox.DefaultLimits)
-		input = Input{}
-		return output, err
-	})}))
-	return once.(func() (Output, error))()
 }
 
 // Build builds both sides, if either has a CRD among its resources.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/crdgate/crdgate/internal/build"
 	"github.com/crdgate/crdgate/internal/build/helm"
@@ -114,15 +115,18 @@ func (b *Builder) mayMovePins(ctx context.Context, diff *source.Diff) (bool, err
 	if err := source.Prefetch(ctx, changed); err != nil {
 		return false, err
 	}
-	for _, f := range changed {
-		if f.Size() > maxFileSize {
-			continue
+	var mayMove atomic.Bool
+	err := parallel.Each(ctx, changed, func(ctx context.Context, f *source.File) error {
+		if f.Size() > maxFileSize || mayMove.Load() {
+			return nil
 		}
-		if data, err := f.Read(ctx); err != nil || !crdfile.Holds(data) || len(declaredIn(f.Path, data).objects) > 0 {
-			return true, err
+		data, err := f.Read(ctx)
+		if !crdfile.Holds(data) || len(objectsIn(data)) > 0 {
+			mayMove.Store(true)
 		}
-	}
-	return false, nil
+		return err
+	})
+	return mayMove.Load(), err
 }
 
 func (b *Builder) follow(ctx context.Context, m move) (build.Result, error) {

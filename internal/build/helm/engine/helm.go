@@ -68,7 +68,7 @@ type Release struct {
 	// Resources are the objects of the kinds that CRDs define.
 	Resources []Resource
 	Services  []build.Service
-	// SecretSize is the size of Helm's record of the release, if that is over MaxSecretSize, and else 0.
+	// SecretSize is the size of Helm's record of the release, if that is over MaxSecretSize and the new release has CRDs, and else 0.
 	SecretSize int
 }
 

@@ -78,7 +78,7 @@ func (r *renderer) upgrade(u Upgrade) Releases {
 			old.Release = &Release{Failure: before.describe(err)}
 		}
 	}
-	if upgraded.Renders() {
+	if upgraded.Renders() && len(upgraded.CRDs) > 0 {
 		if upgraded.SecretSize = upgraded.secretSize(); upgraded.SecretSize > 0 && old.Renders() {
 			old.SecretSize = old.secretSize()
 		}

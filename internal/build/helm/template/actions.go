@@ -18,7 +18,7 @@ var (
 // nothing will render, or 0. Braces that a plain CRD may have, as in a description, are no action.
 func FirstAction(data []byte) int {
 	text, err := manifest.Decode(data)
-	if err != nil {
+	if err != nil || !strings.Contains(text, "{{") {
 		return 0
 	}
 	offset := 0

@@ -3,9 +3,9 @@ package template
 import (
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"sort"
+	"strings"
 	"text/template/parse"
 
 	"github.com/crdgate/crdgate/internal/manifest"
@@ -75,14 +75,15 @@ func (d *branchPoint) next(reach map[string][]int) choices {
 	return chosen
 }
 
-var separatorLine = regexp.MustCompile(`(?m)^---`)
-
 // documentsReached returns, for each condition, the numbers of the file's documents that its branches touch.
 func documentsReached(source *manifest.Text, body *parse.ListNode) map[string][]int {
-	separators := separatorLine.FindAllStringIndex(source.Text, -1)
-	documentAt := func(offset int) int {
-		return sort.Search(len(separators), func(i int) bool { return separators[i][0] >= offset })
+	var separators []int
+	for _, start := range source.Starts() {
+		if strings.HasPrefix(source.Text[start:], "---") {
+			separators = append(separators, start)
+		}
 	}
+	documentAt := func(offset int) int { return sort.SearchInts(separators, offset) }
 	reach := map[string][]int{}
 	// visit returns the offset up to which a list has text.
 	var visit func(list *parse.ListNode) int
