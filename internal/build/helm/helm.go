@@ -68,14 +68,18 @@ func (u *upgrade) build(ctx context.Context, wanted func([]byte) bool) (build.Re
 	if err != nil {
 		return build.Result{}, err
 	}
-	before, after := u.outputs(releases)
+	switchedOn, err := u.renderSwitchedOn(ctx, releases)
+	if err != nil {
+		return build.Result{}, err
+	}
+	before, after := u.outputs(releases, switchedOn)
 	if !u.isLibrary() && !u.isOfTwoCharts() {
 		u.checkRelease(releases)
 		u.checkTemplates(releases)
 		u.checkFileSizes()
 	}
 	// A download on one side alone would look like a deletion.
-	if (u.old == nil || releases.Old.Renders()) && (u.new == nil || releases.New.Renders()) {
+	if u.renders(releases) {
 		before.Files, after.Files = append(before.Files, u.fetchedFiles(u.old, releases.Old)...), append(after.Files, u.fetchedFiles(u.new, releases.New)...)
 	}
 	u.notePins(releases.Old)
@@ -115,6 +119,11 @@ func (u *upgrade) latest() *chart {
 	return cmp.Or(u.new, u.old)
 }
 
+// renders reports whether each side that there is has rendered.
+func (u *upgrade) renders(releases engine.Releases) bool {
+	return (u.old == nil || releases.Old.Renders()) && (u.new == nil || releases.New.Renders())
+}
+
 func (u *upgrade) isLibrary() bool {
 	return !slices.ContainsFunc(u.sides(), func(c *chart) bool { return !c.metadata.isLibrary() })
 }
@@ -145,7 +154,8 @@ func (u *upgrade) render(ctx context.Context) (engine.Releases, error) {
 	return engine.Releases{}, nil
 }
 
-func (u *upgrade) runEngine(ctx context.Context) (engine.Releases, error) {
+// runEngine renders with the configured values, and with further ones that win over those.
+func (u *upgrade) runEngine(ctx context.Context, further ...[]byte) (engine.Releases, error) {
 	if slices.ContainsFunc(u.sides(), func(c *chart) bool { return c.isOversized }) {
 		return engine.Releases{}, errTooLarge
 	}
@@ -155,6 +165,7 @@ func (u *upgrade) runEngine(ctx context.Context) (engine.Releases, error) {
 	}
 	settings := u.latest().settings
 	return engine.Render.Run(ctx, engine.Upgrade{
-		Old: u.old.input(oldValues), New: u.new.input(newValues), ReleaseName: settings.ReleaseName, Namespace: settings.Namespace, IsTemplated: settings.IsTemplated,
+		Old: u.old.input(append(oldValues, further...)), New: u.new.input(append(newValues, further...)),
+		ReleaseName: settings.ReleaseName, Namespace: settings.Namespace, IsTemplated: settings.IsTemplated,
 	}, sandbox.DefaultLimits)
 }

@@ -3,7 +3,6 @@ package helm
 import (
 	"bytes"
 	"cmp"
-	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -78,7 +77,7 @@ func (c *chart) conditions(m *member) []byte {
 	text := bytes.Join(condition.FindAll(m.data, -1), []byte("\n"))
 	if bytes.Contains(text, []byte("include")) {
 		for _, helper := range c.members {
-			if helper.isTemplate() && strings.HasPrefix(path.Base(helper.name), "_") {
+			if helper.isHelper() {
 				text = append(text, helper.data...)
 			}
 		}

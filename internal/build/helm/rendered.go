@@ -96,20 +96,18 @@ func (r renderedCRD) inUnchangedFileOf(other *chart) renderedCRD {
 }
 
 // outputs returns the files in which each side's CRDs are written. A file carries what Helm rendered wherever that shows more than its text.
-func (u *upgrade) outputs(releases engine.Releases) (before, after build.Output) {
+func (u *upgrade) outputs(releases, switchedOn engine.Releases) (before, after build.Output) {
 	texts, isComputed := map[*member][]string{}, map[string]bool{}
-	// Like is compared with like, so neither side counts as rendered unless both are.
-	isRendered := (u.old == nil || releases.Old.Renders()) && (u.new == nil || releases.New.Renders())
 	isWhole := (u.old == nil || releases.Old.IsWhole()) && (u.new == nil || releases.New.IsWhole())
-	if isRendered {
-		pairs := u.pairRendered(releases)
+	// Like is compared with like, so neither side counts as rendered unless both are.
+	if u.renders(releases) {
+		pairs, offPairs := u.pairRendered(releases), u.pairRendered(switchedOn)
 		if isWhole && u.latest().move == nil {
-			u.noteSameCRDs(releases, pairs)
+			u.noteSameCRDs(releases, slices.Concat(pairs, offPairs))
 		}
-		for _, p := range pairs {
-			if p.isGuessed(releases) {
-				continue
-			}
+		pairs = slices.DeleteFunc(pairs, func(p *renderedPair) bool { return p.isGuessed(releases) })
+		offPairs = slices.DeleteFunc(offPairs, func(p *renderedPair) bool { return p.isGuessed(switchedOn) })
+		for _, p := range append(pairs, offPairs...) {
 			p := u.aligned(*p)
 			for _, side := range []renderedCRD{p.old, p.new} {
 				if m := side.origin; m != nil {

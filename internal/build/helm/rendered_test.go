@@ -18,6 +18,11 @@ func helper(crd string) string {
 
 var tiers = fixture.Edit(widget, "[hot, cold]", "{{ toJson .Values.tiers }}")
 
+// offUnless returns a chart whose CRD is under a guard, and takes its enum from the values.
+func offUnless(guard, values string) files {
+	return op("templates/w.yaml", when(guard, tiers), "values.yaml", values)
+}
+
 func TestRenderedSchemas(t *testing.T) {
 	withTiers := func(list string) files { return op("templates/w.yaml", tiers, "values.yaml", "tiers: "+list) }
 	inHelper := func(crd string) files { return op("templates/_w.tpl", helper(crd), "templates/all.yaml", include) }
@@ -83,8 +88,27 @@ func TestRenderedSchemas(t *testing.T) {
 		"a CRD that is off narrows": {
 			old: op("templates/w.yaml", when(".Values.crds", widget)), new: op("templates/w.yaml", when(".Values.crds", narrow)), want: want(narrowed + "op/templates/w.yaml:23"),
 		},
-		"a CRD that is off stays unsettled": {
-			old: op("templates/w.yaml", when(".Values.crds", widget)), new: op("templates/w.yaml", when(".Values.crds", tiers)),
+		"values narrow a CRD that is off": {
+			old: offUnless(".Values.crds.enabled", "crds: {enabled: false}\ntiers: [a, b]"), new: offUnless(".Values.crds.enabled", "crds: {enabled: false}\ntiers: [a]"),
+			want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"values widen that CRD": {old: offUnless(".Values.crds", "tiers: [a]"), new: offUnless(".Values.crds", "tiers: [a, b]")},
+		"its guard has a not": {
+			old: offUnless("and .Values.on (not .Values.skip)", "skip: true\ntiers: [a, b]"), new: offUnless("and .Values.on (not .Values.skip)", "skip: true\ntiers: [a]"),
+			want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"it is in a subchart": {
+			old:  op().with(chartAt("op/charts/crds", "templates/w.yaml", when(".Values.crds", tiers), "values.yaml", "tiers: [a, b]")),
+			new:  op().with(chartAt("op/charts/crds", "templates/w.yaml", when(".Values.crds", tiers), "values.yaml", "tiers: [a]")),
+			want: want(narrowed + "op/charts/crds/templates/w.yaml:23"),
+		},
+		"a helper writes it": {
+			old:  op("templates/_w.tpl", `{{ define "w" }}`+"\n"+tiers+"{{ end }}", "templates/w.yaml", when(".Values.crds", `{{ include "w" . }}`+"\n"), "values.yaml", "tiers: [a, b]"),
+			new:  op("templates/_w.tpl", `{{ define "w" }}`+"\n"+tiers+"{{ end }}", "templates/w.yaml", when(".Values.crds", `{{ include "w" . }}`+"\n"), "values.yaml", "tiers: [a]"),
+			want: want(narrowed + "op/templates/_w.tpl:23"),
+		},
+		"no switch turns it on": {
+			old: op("templates/w.yaml", when(`eq .Release.Name "crds"`, widget)), new: offUnless(`eq .Release.Name "crds"`, "tiers: [a]"),
 			want: want("warning schema-templated op/templates/w.yaml:23"),
 		},
 		"one of a range narrows": {old: generic("{Widget: [a, b], Gadget: [a]}"), new: generic("{Widget: [a], Gadget: [a]}"), want: want(narrowed + "op/templates/all.yaml:24")},
