@@ -3,6 +3,8 @@ package source
 import (
 	"context"
 	"strings"
+
+	"github.com/crdgate/crdgate/internal/manifest"
 )
 
 // Revision returns the files of a commit or a tag.
@@ -29,4 +31,17 @@ func (r revision) List(ctx context.Context) ([]Entry, error) {
 	}
 	sortByPath(entries)
 	return entries, nil
+}
+
+// Read puts a manifest that git keeps encrypted, or as a pointer, through the filter that a checkout would use.
+func (r revision) Read(ctx context.Context, entry Entry) ([]byte, error) {
+	data, err := r.blobStore.Read(ctx, entry)
+	if err != nil || !IsManifestName(entry.Path) || manifest.Opaque(data) == "" {
+		return data, err
+	}
+	// Where the filter fails, as without its key, the file is reported as one that cannot be seen.
+	if plain, err := git(ctx, r.repository.Root, "", "cat-file", "--filters", "--path="+entry.Path, entry.ID); err == nil {
+		return []byte(plain), nil
+	}
+	return data, ctx.Err()
 }

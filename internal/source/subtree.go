@@ -68,3 +68,12 @@ func (s subtree) List(ctx context.Context) (kept []Entry, _ error) {
 	}
 	return kept, err
 }
+
+// Read gives an entry back its whole path, by which git chooses a filter.
+func (s subtree) Read(ctx context.Context, entry Entry) ([]byte, error) {
+	if entry.Named {
+		entry.Path = ""
+	}
+	entry.Path = path.Join(s.root, entry.Path)
+	return s.Tree.Read(ctx, entry)
+}
