@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/inventory"
 	"github.com/crdgate/crdgate/internal/pairing"
@@ -73,7 +75,7 @@ func isBystander(pair pairing.Pair) bool {
 func writtenInV1(comparisons []comparison) map[string]bool {
 	names := map[string]bool{}
 	for _, c := range comparisons {
-		if c.New != nil && !c.New.IsFixture && c.New.APIVersion == "apiextensions.k8s.io/v1" {
+		if c.New != nil && !c.New.IsFixture && c.New.APIVersion == apiextensionsv1.SchemeGroupVersion.String() {
 			names[c.New.Name] = true
 		}
 	}

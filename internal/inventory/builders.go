@@ -26,7 +26,7 @@ func NewBuilds() *Builds {
 
 // newBuilders lists the ways of installing. The plain files come last.
 func newBuilders(diff *source.Diff, settings *policy.Policy, earlier *Builds) []build.Builder {
-	overlays := &kustomize.Builder{Scope: diff.Scope, Settings: settings, Runs: cmp.Or(earlier, NewBuilds())}
+	overlays := &kustomize.Builder{Scope: diff.Scope, Settings: settings, Change: diff, Runs: cmp.Or(earlier, NewBuilds())}
 	pins := &pin.Builder{Scope: diff.Scope, Settings: settings, Overlays: overlays}
 	charts := &helm.Builder{Scope: diff.Scope, Settings: settings}
 	if diff.Old.Exists() {

@@ -10,8 +10,9 @@ var patchUnchecked = &Rule{
 	Summary: "A patch that alters a CRD's spec, and that no build applies, is added, edited or deleted.",
 	Impact:  "a break in the patched CRD would go unnoticed",
 	Help:    "list the patch in a kustomization, or build both sides and compare the output, with `crdgate diff` or the action's old and new inputs",
-	Details: "This covers merge patches and JSON patches, such as one for a CRD that is [remote](../kustomize.md#what-is-not-built). " +
+	Details: "This covers merge patches and JSON patches. One that a kustomization applies to a remote CRD is the error `kustomization-unchecked`. " +
 		"A patch that only moves, or that alters nothing but `metadata` and `spec.conversion`, is no finding.",
+	SupersededBy: []Superseder{{Rule: "kustomization-unchecked", InSameFile: true}},
 }
 
 // PatchChanged returns the diagnostic for a patch that is new or edited.

@@ -29,9 +29,23 @@ func tops(candidates []*kustomization) (found []*kustomization) {
 	return slices.DeleteFunc(slices.Clone(candidates), func(k *kustomization) bool { return isIncluded[k] || k.isComponent() })
 }
 
-// findApplied returns the configured kustomizations. Without that setting, they are the tops of those
+// findApplied returns the candidates, but for those that the change switches off.
+func (b *Builder) findApplied(ctx context.Context, t *tree) ([]applied, error) {
+	found, err := b.findCandidates(ctx, t)
+	if err != nil || b.Change == nil || t.side != b.Change.New || !slices.ContainsFunc(found, func(a applied) bool { return a.pointers != nil }) {
+		return found, err
+	}
+	base, err := b.treeOf(ctx, b.Change.Old)
+	if err != nil {
+		return nil, err
+	}
+	before, err := b.findCandidates(ctx, base)
+	return withoutSwitchedOff(found, before), err
+}
+
+// findCandidates returns the configured kustomizations. Without that setting, they are the tops of those
 // outside tests and examples, and those that a Flux Kustomization or an Argo CD Application points at.
-func (b *Builder) findApplied(ctx context.Context, t *tree) (found []applied, _ error) {
+func (b *Builder) findCandidates(ctx context.Context, t *tree) (found []applied, _ error) {
 	if !b.mayHaveTargets(t.side) {
 		return nil, nil
 	}

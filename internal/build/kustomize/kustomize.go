@@ -24,8 +24,9 @@ import (
 type Builder struct {
 	Scope    source.Scope
 	Settings *policy.Policy
-	// Runs may be nil.
-	Runs *Runs
+	// Change tells which Flux Kustomizations are switched off. It and Runs may be nil.
+	Change *source.Diff
+	Runs   *Runs
 
 	// trees holds a func() (*tree, error) for each snapshot, and roots the applied kustomization of each target.
 	trees, roots sync.Map
@@ -160,6 +161,7 @@ func (b *Builder) Build(ctx context.Context, job build.Job) (result build.Result
 		return result, err
 	}
 	oldFiles, newFiles := b.crdFiles(u.old), b.crdFiles(u.new)
+	result.Report = u.reportRemotePatches(slices.Concat(oldFiles, newFiles))
 	isWanted := func(f *build.File) bool { return job.Wanted == nil || job.Wanted(u.latest().texts[f.File]) }
 	switch {
 	case !slices.ContainsFunc(slices.Concat(oldFiles, newFiles), isWanted):
@@ -177,7 +179,7 @@ func (b *Builder) Build(ctx context.Context, job build.Job) (result build.Result
 		return result, err
 	}
 	// Like is compared with like, so the files are read as they are unless both sides build.
-	if result.Report = u.reportFailure(); u.old.hasFailed() || u.new.hasFailed() {
+	if result.Add(u.reportFailure()); u.old.hasFailed() || u.new.hasFailed() {
 		result.Old.IsIncomplete, result.New.IsIncomplete = true, true
 		return result, nil
 	}

@@ -78,6 +78,20 @@ func baseWith(kustomization string, namesAndContents ...string) files {
 
 const fluxAt = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: crds}\nspec:\n  path: ./base\n"
 
+// fluxTree has the Kustomization of the CRD below a cluster's own, by way of the folder apps.
+func fluxTree(namesAndContents ...string) files {
+	cluster := fixture.Edit(fluxAt, "crds", "apps", "./base", "./apps")
+	return baseWith(base, append([]string{
+		"cluster.yaml", cluster, "apps/kustomization.yaml", "resources: [s.yaml, db]", "apps/s.yaml", service,
+		"apps/db/kustomization.yaml", "resources: [flux.yaml]", "apps/db/flux.yaml", fluxAt,
+	}, namesAndContents...)...)
+}
+
+const (
+	remote  = "resources:\n- https://example.invalid/operator.yaml\n"
+	rescope = head + "spec:\n  scope: Cluster\n"
+)
+
 var scenarios = map[string]scenario{
 	"a webhook that the build has": {old: baseWith(withHook, "base/hook.yaml", hook), new: files{"base/w.yaml": widget + second}},
 	"one that is commented out": {
@@ -121,6 +135,38 @@ var scenarios = map[string]scenario{
 	},
 	"its Kustomization goes":          {old: baseWith(base, "flux.yaml", fluxAt), new: files{"flux.yaml": ""}, want: want("error crd-left-build flux.yaml:5")},
 	"that only moves to another file": {old: baseWith(base, "flux.yaml", fluxAt), new: files{"flux.yaml": "", "clusters/a.yaml": fluxAt}},
+	"that is no longer listed": {
+		old: fluxTree(), new: files{"apps/db/kustomization.yaml": "resources: []"}, want: want("error crd-left-build apps/db/flux.yaml:5"),
+	},
+	"whose folder is no longer listed": {
+		old: fluxTree(), new: files{"apps/kustomization.yaml": "resources: [s.yaml]"}, want: want("error crd-left-build apps/db/flux.yaml:5"),
+	},
+	"whose parent is no longer listed": {
+		old: fluxTree("root.yaml", fixture.Edit(fluxAt, "crds", "root", "./base", "./top"), "top/kustomization.yaml", "resources: [../cluster.yaml]"),
+		new: files{"top/kustomization.yaml": "resources: [../apps/s.yaml]"}, want: want("error crd-left-build apps/db/flux.yaml:5"),
+	},
+	"that another folder lists instead": {
+		old: fluxTree(), new: files{"apps/db/kustomization.yaml": "", "apps/kustomization.yaml": "resources: [s.yaml, db/flux.yaml]"},
+	},
+	"whose parent never prunes": {
+		old: fluxTree("cluster.yaml", fixture.Edit(fluxAt, "crds", "apps", "./base", "./apps")+"  prune: false\n"), new: files{"apps/kustomization.yaml": "resources: [s.yaml]"},
+	},
+	"that nothing listed before": {old: fluxTree("apps/kustomization.yaml", "resources: [s.yaml]"), new: files{"apps/db/kustomization.yaml": "resources: []"}},
+	"a patch of a remote CRD is added": {
+		old: files{"kustomization.yaml": remote}, new: files{"kustomization.yaml": remote + dropColour}, want: want("error kustomization-unchecked kustomization.yaml:4"), skipped: "mentions the kind",
+	},
+	"one is switched on": {
+		old: files{"kustomization.yaml": remote, "p.yaml": rescope}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"},
+		want: want("error kustomization-unchecked p.yaml:6"),
+	},
+	"one is switched off": {
+		old: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]", "p.yaml": rescope}, new: files{"kustomization.yaml": remote},
+		want: want("error kustomization-unchecked p.yaml:6"),
+	},
+	"one only converts": {old: files{"kustomization.yaml": remote, "p.yaml": hook}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"}},
+	"one comes with a new kustomization": {
+		old: files{"p.yaml": rescope}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"}, skipped: "the pin of operator.yaml is added",
+	},
 	"one that is deleted is said once": {
 		old: baseWith(base+"- g.yaml\n", "base/g.yaml", gadget), new: files{"base/kustomization.yaml": base, "base/g.yaml": ""}, want: want("error crd-deleted base/g.yaml:4"),
 	},
