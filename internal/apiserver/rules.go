@@ -26,6 +26,8 @@ func (t *tree) validatorFor(part *schema.Structural, values ...any) *cel.Validat
 	if t.rules == nil {
 		return &below
 	}
+	// A rule's cost counts neither its start nor the copying below.
+	t.server.Budget.Spend((stepsPerRule + len(part.Properties)/propertiesPerStep) * len(t.props.XValidations) * len(values))
 	validator := *t.rules
 	// CEL copies the properties of its schema at every field access, so it gets the excerpt too.
 	validator.Schema = part

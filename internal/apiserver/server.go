@@ -53,7 +53,10 @@ func (s *Server) compilation(props *apiextensions.JSONSchemaProps, root bool) fu
 	if s.compiled == nil {
 		s.compiled = map[string][]compiledNode{}
 	}
-	rules := sync.OnceValue(func() *cel.Validator { return compile(props, root) })
+	rules := sync.OnceValue(func() *cel.Validator {
+		s.Budget.Spend(stepsPerCompilation * len(props.XValidations))
+		return compile(props, root)
+	})
 	s.compiled[first] = append(candidates, compiledNode{props, root, rules})
 	return rules
 }

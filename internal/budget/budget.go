@@ -13,7 +13,7 @@ const (
 	// Past tight, a pair does without what only makes a witness nicer. Past perPair, and for all pairs past perRun, only easy searches go on.
 	tight   = 1_500_000
 	perPair = 4_000_000
-	perRun  = 60_000_000
+	perRun  = 20_000_000
 )
 
 // Run is what all pairs of a run have spent. The zero Run is ready for concurrent use.

@@ -6,16 +6,22 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 
+	"github.com/crdgate/crdgate/internal/budget"
 	"github.com/crdgate/crdgate/internal/compat/constraints"
 	"github.com/crdgate/crdgate/internal/compat/solver"
 	"github.com/crdgate/crdgate/internal/schema"
 )
 
-// Emptiness finds the schemas whose own keywords contradict each other. The zero Emptiness is ready, and not for concurrent use.
+// Emptiness finds the schemas whose own keywords contradict each other. It is not for concurrent use.
 type Emptiness struct {
 	cache solver.Cache
 	// known holds the answers by the keywords, since a shared type repeats them at many paths.
 	known map[string]bool
+}
+
+// NewEmptiness returns one that proves nothing more once its budget is tight.
+func NewEmptiness(steps *budget.Pair) *Emptiness {
+	return &Emptiness{cache: solver.Cache{Budget: steps}, known: map[string]bool{}}
 }
 
 // AcceptsNoValue reports whether it is proved that a schema refuses every value but null, whatever the schemas below it say.
@@ -36,11 +42,8 @@ func (e *Emptiness) AcceptsNoValue(props *apiextensions.JSONSchemaProps) bool {
 		return false
 	}
 	isEmpty, isKnown := e.known[string(key)]
-	if !isKnown {
+	if !isKnown && !e.cache.Budget.IsTight() {
 		isEmpty = e.search(own)
-		if e.known == nil {
-			e.known = map[string]bool{}
-		}
 		e.known[string(key)] = isEmpty
 	}
 	return isEmpty

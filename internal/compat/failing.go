@@ -22,6 +22,7 @@ import (
 // FailingRules returns the new CEL rules that fail to evaluate, for reading an absent
 // field, on an object that the rest of the new CRD accepts. Each has that object as its witness.
 // A rule is new unless some version of the old CRD has it on the same field. before is nil for a new CRD.
+// It stops once the server's budget is tight.
 func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences []Difference) {
 	var earlier []*side
 	if before != nil {
@@ -29,7 +30,7 @@ func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences
 			earlier = append(earlier, newSide(server, before, version, true))
 		}
 	}
-	cache := &solver.Cache{}
+	cache := &solver.Cache{Budget: server.Budget}
 	for _, version := range after.Versions() {
 		own := newSide(server, after, version, true)
 		hasAllRules := func(other *side) bool { return !gainsRule(other.version.Schema, version.Schema) }
@@ -38,6 +39,9 @@ func FailingRules(server *apiserver.Server, before, after *crd.CRD) (differences
 		}
 		crddiff.Walk(pairOf(own, own), func(p *pair, descend func()) {
 			for _, rule := range rulesNewTo(earlier, p) {
+				if server.Budget.IsTight() {
+					return
+				}
 				if found := findFailure(own, cache, rule); found != nil {
 					differences = append(differences, *found)
 				}

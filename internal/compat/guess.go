@@ -36,7 +36,7 @@ func (p *proof) guessWitness() bool {
 			return true
 		}
 	}
-	return p.requests != updatesOnly && p.approachOldLimit()
+	return p.requests != updatesOnly && !p.cache.Budget.IsSpent() && p.approachOldLimit()
 }
 
 func (p *proof) hasSize(size largest) goal {

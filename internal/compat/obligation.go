@@ -102,6 +102,10 @@ func (p *proof) describeDoubt() string {
 
 // decide looks first at the changed node alone, which settles most changes, and then for whole objects.
 func (p *proof) decide() Outcome {
+	// Even a search of the node alone looks at each of its rules.
+	if p.rule != nil && p.isTooSlow() {
+		return Undecided
+	}
 	covering, further := p.sequences(p.requests)
 	open := slices.DeleteFunc(covering, func(q sequence) bool { return p.searchNode(q) == solver.Impossible })
 	if len(open) == 0 {

@@ -76,7 +76,7 @@ const maxRefinements = 3
 
 // searchObjects looks for a witness among the writes whose last satisfies wanted. It is Found only if it sets one.
 func (p *proof) searchObjects(q sequence, wanted goal) solver.Answer {
-	if p.cache.Budget.IsSpent() && p.isAmongMany() {
+	if p.isTooSlow() {
 		return solver.Unknown
 	}
 	for round := 0; ; round++ {
@@ -106,9 +106,9 @@ func (p *proof) searchObjects(q sequence, wanted goal) solver.Answer {
 // maxRequired is about how many values a write may have for free.
 const maxRequired = 200
 
-// isAmongMany reports whether an object with the changed value must have, or be refused for, so many others that writing it is slow.
-func (p *proof) isAmongMany() bool {
-	for at := p.at; at != nil; at = at.Parent {
+// isTooSlow reports whether the budget is spent, and an object with the changed value must have, or be refused for, so many others that it is not free.
+func (p *proof) isTooSlow() bool {
+	for at := p.at; at != nil && p.cache.Budget.IsSpent(); at = at.Parent {
 		if at.Old != nil && at.New != nil && len(at.Old.Keywords.Required)+len(at.New.Keywords.Required)+len(at.New.Keywords.XValidations) > maxRequired {
 			return true
 		}

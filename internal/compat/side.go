@@ -75,11 +75,15 @@ func editedCRD(c *crd.CRD, edit func(*apiextensions.CustomResourceDefinitionVers
 	return c.WithSpec(spec)
 }
 
+// bytesPerStep weighs the copying of a CRD against a step of the search.
+const bytesPerStep = 20
+
 // withSchema returns the version in a copy of its CRD, where edit has seen each node of its schema.
 func (s *side) withSchema(edit func(*schema.Node, *apiextensions.JSONSchemaProps)) *side {
 	return s.edited(func(version *apiextensions.CustomResourceDefinitionVersion) {
 		if version.Name == s.version.Name {
 			version.Schema = &apiextensions.CustomResourceValidation{OpenAPIV3Schema: s.root().Rewritten(edit)}
+			s.server.Budget.Spend(s.crd.Size / bytesPerStep)
 		}
 	})
 }

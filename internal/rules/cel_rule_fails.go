@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/crdgate/crdgate/internal/apiserver"
 	"github.com/crdgate/crdgate/internal/compat"
 	"github.com/crdgate/crdgate/internal/crd"
 	"github.com/crdgate/crdgate/internal/finding"
@@ -21,7 +22,7 @@ var celRuleFails = &Rule{
 		if p.old != nil {
 			before = p.old.CRD
 		}
-		for _, d := range compat.FailingRules(p.server, before, p.new.CRD) {
+		for _, d := range compat.FailingRules(&apiserver.Server{Budget: p.shared.warningsBudget.NewPair()}, before, p.new.CRD) {
 			isBreak := func(other compat.Difference) bool {
 				return other.Kind < compat.ChangeUndecided && other.Version == d.Version && slices.Equal(other.Path, d.Path)
 			}

@@ -17,7 +17,8 @@ import (
 // shared is the work that the pairs of one run have in common. The copies of a CRD differ in their lines and labels, but seldom in their specs.
 // The zero value is ready for concurrent use, and keeps no CRD in memory.
 type shared struct {
-	budget budget.Run
+	// The searches that can give only a warning have a budget of their own, so that no verdict goes short.
+	budget, warningsBudget budget.Run
 	// validations holds a func() bool for each specID, which says whether it is valid.
 	validations sync.Map
 

@@ -27,7 +27,7 @@ type subject struct {
 	judgement      func() compat.Judgement
 	wasInstallable func() bool
 	// emptiness is for the review of new fields, which is not concurrent.
-	emptiness compat.Emptiness
+	emptiness *compat.Emptiness
 }
 
 // definition is one side of a pair.
@@ -49,6 +49,7 @@ func newDefinition(run *shared, server *apiserver.Server, c *crd.CRD) *definitio
 func newSubject(pair Pair, before, after *crd.CRD) *subject {
 	server := &apiserver.Server{Budget: pair.shared.budget.NewPair()}
 	s := &subject{Pair: pair, server: server, old: newDefinition(pair.shared, server, before), new: newDefinition(pair.shared, server, after)}
+	s.emptiness = compat.NewEmptiness(pair.shared.warningsBudget.NewPair())
 	s.updateErrors = sync.OnceValue(func() field.ErrorList {
 		return apiserver.ValidateUpdate(before.Internal, after.Internal, before.StoredVersions)
 	})

@@ -29,6 +29,8 @@ func BenchmarkProofs(b *testing.B) {
 		{"newly-required", 160, newlyRequired},
 		{"shared-rule", 10, sharedRule},
 		{"rules", 200, rulesOnOneObject},
+		{"unguarded-rules", 30, unguardedRules},
+		{"new-patterns", 30, newPatterns},
 		{"enum", 20_000, longEnum},
 		{"strings", 3456, nestedStrings},
 	} {
@@ -154,4 +156,27 @@ func sharedRule(size, limit int) crdtest.JSON {
 	return objectWith(size, crdtest.JSON{
 		"type": "array", "maxItems": 400, "items": crdtest.JSON{"type": "integer"}, "x-kubernetes-validations": []any{crdtest.JSON{"rule": rule}},
 	})
+}
+
+// unguardedRules gains an object whose rules all fail where a field is absent.
+func unguardedRules(size, limit int) crdtest.JSON {
+	if limit == 100 {
+		return objectWith(0, nil)
+	}
+	added := objectWith(size, crdtest.JSON{"type": "integer"})
+	var rules []crdtest.JSON
+	for i := range size {
+		rules = append(rules, crdtest.JSON{"rule": fmt.Sprintf("self.%s < %d", fieldName(i), limit)})
+	}
+	added["x-kubernetes-validations"] = rules
+	return objectWith(1, added)
+}
+
+// newPatterns gains fields whose patterns each need a large automaton.
+func newPatterns(size, limit int) crdtest.JSON {
+	fields := crdtest.JSON{}
+	for i := 0; limit < 100 && i < size; i++ {
+		fields[fieldName(i)] = crdtest.JSON{"type": "string", "maxLength": 200, "pattern": fmt.Sprintf("a.{20}b%d$", i)}
+	}
+	return crdtest.JSON{"type": "object", "properties": fields}
 }
