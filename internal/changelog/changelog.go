@@ -99,7 +99,7 @@ func newKind(c *crd.CRD, unfold bool) finding.APIChange {
 	message := withDescription(fmt.Sprintf("the kind is new (%s)", traits), description)
 	entry := finding.APIChange{CRD: c.Doc.Name, Kind: c.Spec.Names.Kind, Change: finding.Added, Message: message}
 	if stored, exists := c.Storage(); exists && unfold {
-		entry.Fields = fieldsOf(c, stored)
+		entry.Fields = fieldsWithin(stored.Root(), finding.Root)
 	}
 	return entry
 }

@@ -18,10 +18,6 @@ func fieldsBrought(change crddiff.Change, after *crd.CRD) []finding.NewField {
 		return fieldsWithin(change.At.New, change.ID.Path)
 	}
 	version, _ := after.Version(change.ID.Version)
-	return fieldsOf(after, version)
-}
-
-func fieldsOf(c *crd.CRD, version crd.Version) []finding.NewField {
 	return fieldsWithin(version.Root(), finding.Root)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/crdgate/crdgate/internal/test/clustertest"
 	"github.com/crdgate/crdgate/internal/test/fixture"
+	"github.com/crdgate/crdgate/internal/test/repotest"
 )
 
 const secret = "hunter2"
@@ -75,6 +76,19 @@ func TestPreflightCountsOnlyUsedBreaksByDefault(t *testing.T) {
 	}
 	if code, stdout, _ := runPreflight(t, widgetCluster(1), harmless, "--breaks", "all"); code != 1 {
 		t.Errorf("with all breaks, exit code %d:\n%s", code, stdout)
+	}
+}
+
+func TestAcceptingABreakDoesNotAcceptAStoredObject(t *testing.T) {
+	for entries, want := range map[string]int{
+		"[{crd: widgets.example.com, reason: planned}]":                                                                    1,
+		"[{crd: widgets.example.com, reason: planned}, {crd: widgets.example.com, rule: object-refused, reason: planned}]": 0,
+	} {
+		config := filepath.Join(repotest.Write(t, map[string]string{"config.yaml": "accept: " + entries}), "config.yaml")
+		code, stdout, stderr := runPreflight(t, widgetCluster(1), withColour("enum: [red]"), "--config", config)
+		if code != want || want == 1 && !strings.Contains(stdout, "error[object-refused]") {
+			t.Errorf("with %s, exit code %d:\n%s%s", entries, code, stdout, stderr)
+		}
 	}
 }
 

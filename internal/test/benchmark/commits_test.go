@@ -7,74 +7,103 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/crdgate/crdgate/internal/test/repotest"
 )
 
-// history is a clone of a public repository, in which a benchmark can check out commits.
-type history struct {
-	b               *testing.B
-	crdgate, folder string
+// clone is that of a public repository, in which a benchmark can check out commits.
+type clone struct {
+	b      *testing.B
+	folder string
 }
 
 // cloneOf looks for the repository in the folder that CRDGATE_CLONES names.
-func cloneOf(b *testing.B, name string) history {
+func cloneOf(b *testing.B, name string) clone {
 	original := filepath.Join(os.Getenv("CRDGATE_CLONES"), name)
 	if _, err := os.Stat(original); err != nil {
 		b.Skipf("CRDGATE_CLONES names no folder with a clone called %s", name)
 	}
-	h := history{b, build(b), b.TempDir()}
-	h.git("clone", "--quiet", "--shared", "--no-checkout", original, ".")
-	b.Chdir(h.folder)
-	return h
+	c := clone{b, b.TempDir()}
+	c.git("clone", "--quiet", "--shared", "--no-checkout", original, ".")
+	return c
 }
 
-func (h history) git(args ...string) string {
-	output, err := exec.CommandContext(h.b.Context(), "git", append([]string{"-C", h.folder}, args...)...).Output()
+func (c clone) git(args ...string) string {
+	output, err := exec.CommandContext(c.b.Context(), "git", append([]string{"-C", c.folder}, args...)...).Output()
 	if err != nil {
-		h.b.Fatalf("git %q: %v", args, err)
+		c.b.Fatalf("git %q: %v", args, err)
 	}
 	return string(output)
 }
 
-// check reports the median and the slowest of some commits.
-func (h history) check(commits []string, flags ...string) {
-	var m meter
-	for h.b.Loop() {
-		for _, commit := range commits {
-			h.git("checkout", "--quiet", "--force", commit)
-			m.run(h.b, append([]string{h.crdgate, "check", "--fetch=false", "--base", "HEAD^"}, flags...))
-		}
-	}
-	m.report(h.b)
-	h.b.ReportMetric(slices.Max(m.seconds), "slowest-s")
+type commit struct {
+	clone
+	hash string
 }
 
-// lastCommits returns the last 20 up to a revision that change some paths.
-func (h history) lastCommits(revision string, paths ...string) []string {
-	return strings.Fields(h.git(append([]string{"log", "--first-parent", "--format=%H", "-n", "20", revision, "--"}, paths...)...))
+// lastCommits returns those up to a revision, and to the end of August 2026, that change a folder.
+func (c clone) lastCommits(count int, revision, folder string) (commits []commit) {
+	for hash := range strings.FieldsSeq(c.git("log", "--first-parent", "--format=%H", "--until=2026-09-01T00:00:00Z", "-n", strconv.Itoa(count), revision, "--", folder)) {
+		commits = append(commits, commit{c, hash})
+	}
+	return commits
+}
+
+// checkEach reports the median and the slowest of some commits.
+func checkEach(b *testing.B, crdgate string, commits []commit, flags ...string) {
+	var m meter
+	for b.Loop() {
+		for _, c := range commits {
+			c.git("checkout", "--quiet", "--force", c.hash)
+			b.Chdir(c.folder)
+			m.run(b, append([]string{crdgate, "check", "--fetch=false", "--base", "HEAD^"}, flags...))
+		}
+	}
+	m.report(b)
+	b.ReportMetric(slices.Max(m.seconds), "slowest-s")
+}
+
+// sample has ten projects, with the revision and the folder of their CRDs.
+var sample = []struct{ name, revision, folder string }{
+	{"cass-operator", "HEAD", "config/crd/bases"},
+	{"cloudnative-pg", "HEAD", "config/crd/bases"},
+	{"external-secrets", "HEAD", "config/crds/bases"},
+	{"gateway-api", "HEAD", "config/crd"},
+	{"grafana-operator", "HEAD", "config/crd/bases"},
+	{"jobset", "v0.12.0", "config/components/crd/bases"},
+	{"keda", "HEAD", "config/crd/bases"},
+	{"kueue", "HEAD", "config/components/crd/bases"},
+	{"lws", "HEAD", "config/crd/bases"},
+	{"source-controller", "HEAD", "config/crd/bases"},
 }
 
 func BenchmarkCommits(b *testing.B) {
-	b.Run("jobset", func(b *testing.B) {
-		h := cloneOf(b, "jobset")
-		h.check(h.lastCommits("v0.12.0", "config/components/crd/bases"))
+	crdgate := build(b)
+	b.Run("sample", func(b *testing.B) {
+		var commits []commit
+		for _, project := range sample {
+			commits = append(commits, cloneOf(b, project.name).lastCommits(10, project.revision, project.folder)...)
+		}
+		checkEach(b, crdgate, commits)
 	})
 	b.Run("gateway", func(b *testing.B) {
-		h := cloneOf(b, "gateway")
-		h.check(h.lastCommits("9846ef754", "charts/gateway-helm/charts/crds/crds/generated"))
+		checkEach(b, crdgate, cloneOf(b, "gateway").lastCommits(20, "9846ef754", "charts/gateway-helm/charts/crds/crds/generated"))
 	})
 	b.Run("gateway-released", func(b *testing.B) {
-		cloneOf(b, "gateway").check([]string{"9846ef754"}, "--config", filepath.Join(repotest.Write(b, map[string]string{"config.yaml": "released: v*"}), "config.yaml"))
+		config := filepath.Join(repotest.Write(b, map[string]string{"config.yaml": "released: v*"}), "config.yaml")
+		checkEach(b, crdgate, []commit{{cloneOf(b, "gateway"), "9846ef754"}}, "--config", config)
 	})
 	b.Run("openshift-networks", func(b *testing.B) {
 		const file = ":operator/v1/zz_generated.crd-manifests/0000_70_network_01_networks.crd.yaml"
-		measure(b, cloneOf(b, "api").crdgate, "diff", "e1deb8941^"+file, "e1deb8941"+file)
+		b.Chdir(cloneOf(b, "api").folder)
+		measure(b, crdgate, "diff", "e1deb8941^"+file, "e1deb8941"+file)
 	})
 	b.Run("replay", func(b *testing.B) {
-		measure(b, cloneOf(b, "jobset").crdgate, "replay", "-n", "50", "v0.12.0")
+		b.Chdir(cloneOf(b, "jobset").folder)
+		measure(b, crdgate, "replay", "-n", "50", "v0.12.0")
 	})
 }
 
