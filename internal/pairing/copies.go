@@ -9,6 +9,7 @@ import (
 	"github.com/crdgate/crdgate/internal/finding"
 	"github.com/crdgate/crdgate/internal/inventory"
 	"github.com/crdgate/crdgate/internal/rules"
+	"github.com/crdgate/crdgate/internal/source"
 )
 
 // Copies is what the other copies of the changed CRDs show.
@@ -20,11 +21,27 @@ type Copies struct {
 
 var retiredFolders = []string{"old", "previous", "archive", "archived", "deprecated"}
 
-// isLive reports whether a copy is meant to be the CRD as it is now. One whose path has a number such as 1.4 is a past release's.
+// isLive reports whether a copy is meant to be the CRD as it is now.
 func isLive(e *entry) bool {
-	isOfRelease := slices.ContainsFunc(versionInPath.FindAllStringSubmatch(e.File.Path, -1), func(match []string) bool { return strings.Contains(match[1], ".") })
-	isRetired := slices.ContainsFunc(strings.Split(path.Dir(e.File.Path), "/"), func(folder string) bool { return slices.Contains(retiredFolders, folder) })
-	return !e.IsFixture && !e.File.IsFetched && !isOfRelease && !isRetired && !e.Lags
+	return mayBeLive(e.File.Path) && !e.File.IsFetched && !e.Lags
+}
+
+// mayBeLive goes by a file's path. One with a number such as 1.4 is a past release's.
+func mayBeLive(name string) bool {
+	isOfRelease := slices.ContainsFunc(versionInPath.FindAllStringSubmatch(name, -1), func(match []string) bool { return strings.Contains(match[1], ".") })
+	isRetired := slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(retiredFolders, folder) })
+	return !source.IsFixturePath(name) && !isOfRelease && !isRetired
+}
+
+// findLive reads no fixture and no past release, of which a repository may keep hundreds.
+func findLive(ctx context.Context, side *inventory.Inventory, wanted []*entry) (inventory.Found, error) {
+	where := func(name string) bool { return side.Scope.Admits(name) && mayBeLive(name) }
+	return side.Find(ctx, inventory.Query{Where: where, Wanted: inventory.CopiesOf(wanted), Unpatched: true})
+}
+
+func liveCopiesOf(ctx context.Context, side *inventory.Inventory, wanted []*entry) (index, error) {
+	found, err := findLive(ctx, side, wanted)
+	return newIndex(slices.DeleteFunc(found.Entries, func(e *entry) bool { return !isLive(e) })), err
 }
 
 // isSameChannel is false for copies that differ on purpose.
@@ -49,11 +66,10 @@ func CompareCopies(ctx context.Context, before, after *inventory.Inventory, pair
 			changed, wanted = append(changed, p), append(wanted, p.Latest())
 		}
 	}
-	found, err := after.Find(ctx, inventory.Query{Wanted: inventory.CopiesOf(wanted), Unpatched: true})
+	live, err := liveCopiesOf(ctx, after, wanted)
 	if err != nil {
 		return copies, err
 	}
-	live := newIndex(slices.DeleteFunc(found.Entries, func(e *entry) bool { return !isLive(e) }))
 	if copies, err = catchingUp(ctx, before, changed, live); err != nil {
 		return copies, err
 	}
@@ -91,8 +107,7 @@ func catchingUp(ctx context.Context, before *inventory.Inventory, changed []Pair
 			lagging = append(lagging, p.Old)
 		}
 	}
-	found, err := before.Find(ctx, inventory.Query{Wanted: inventory.CopiesOf(lagging), Unpatched: true})
-	wasLive := newIndex(slices.DeleteFunc(found.Entries, func(e *entry) bool { return !isLive(e) }))
+	wasLive, err := liveCopiesOf(ctx, before, lagging)
 	copies.CaughtUp = map[inventory.Sides]bool{}
 	for _, p := range changed {
 		isSource := func(e *entry) bool {

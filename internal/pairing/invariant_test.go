@@ -30,7 +30,7 @@ func match(t testing.TB, before, after source.Memory) (m matched) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	old, now := inventory.OfChange(diff, settings, nil)
+	old, now := inventory.OfChange(diff, settings, inventory.Builds{})
 	m.Matched, err = Match(t.Context(), old, now, func(Pair, inventory.Documents) (struct{}, error) { return struct{}{}, nil }, nil)
 	if err != nil {
 		t.Fatal(err)

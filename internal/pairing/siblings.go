@@ -46,7 +46,7 @@ func NotInstalled(ctx context.Context, after *inventory.Inventory, pairs []Pair)
 	if err != nil {
 		return nil, err
 	}
-	found, err := after.Find(ctx, inventory.Query{Wanted: inventory.CopiesOf(near.Entries), Unpatched: true})
+	found, err := findLive(ctx, after, near.Entries)
 	if err != nil {
 		return nil, err
 	}
