@@ -47,7 +47,7 @@ type Options struct {
 	// UnfoldChanges adds the fields within each new object to the Changes.
 	UnfoldChanges bool
 	// Builds, if set, is shared with the checks of other commits.
-	Builds *inventory.Builds
+	Builds inventory.Builds
 	// Progress is told how many of the changed files are done, one call at a time.
 	Progress func(done, total int)
 }

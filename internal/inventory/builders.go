@@ -20,12 +20,12 @@ import (
 type Builds = kustomize.Runs
 
 // NewBuilds returns one that has no output yet.
-func NewBuilds() *Builds {
+func NewBuilds() Builds {
 	return kustomize.NewRuns()
 }
 
 // newBuilders lists the ways of installing. The plain files come last.
-func newBuilders(diff *source.Diff, settings *policy.Policy, earlier *Builds) []build.Builder {
+func newBuilders(diff *source.Diff, settings *policy.Policy, earlier Builds) []build.Builder {
 	overlays := &kustomize.Builder{Scope: diff.Scope, Settings: settings, Change: diff, Runs: cmp.Or(earlier, NewBuilds())}
 	pins := &pin.Builder{Scope: diff.Scope, Settings: settings, Overlays: overlays}
 	charts := &helm.Builder{Scope: diff.Scope, Settings: settings}

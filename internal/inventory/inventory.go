@@ -43,8 +43,8 @@ type builds struct {
 	outputs sync.Map
 }
 
-// OfChange returns the inventories of both sides of a change. earlier may be nil.
-func OfChange(diff *source.Diff, settings *policy.Policy, earlier *Builds) (before, after *Inventory) {
+// OfChange returns the inventories of both sides of a change. earlier may be the zero Builds.
+func OfChange(diff *source.Diff, settings *policy.Policy, earlier Builds) (before, after *Inventory) {
 	model := Inventory{builds: &builds{Scope: diff.Scope, Lags: settings.Lags, Builders: newBuilders(diff, settings, earlier)}}
 	return model.Like(diff.Old), model.Like(diff.New)
 }

@@ -68,7 +68,7 @@ func touchesCRD(replayed finding.Replayed) bool {
 type checker struct {
 	Options
 	past   *source.Past
-	builds *inventory.Builds
+	builds inventory.Builds
 }
 
 func (c checker) check(ctx context.Context, commit source.Commit) finding.Replayed {

@@ -32,7 +32,7 @@ func Read(ctx context.Context, repo *source.Repository) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, today := inventory.OfChange(diff, settings, nil)
+	_, today := inventory.OfChange(diff, settings, inventory.Builds{})
 	found, err := today.Find(ctx, inventory.Query{Wanted: crdfile.Holds, Unpatched: true})
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type Input struct {
 	// Files holds the contents by their absolute paths, and Root is one of their folders.
 	Files map[string][]byte
 	Root  string
+	// isSetting holds the files that say what to do with the resources: kustomizations, patches and the like.
+	isSetting map[string]bool
 }
 
 // Output is what a kustomization builds.

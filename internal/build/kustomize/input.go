@@ -32,14 +32,16 @@ func inMemory(name string) string {
 
 // input returns the files that a kustomization reads. texts holds their contents.
 func (k *kustomization) input(texts map[*source.File][]byte, lenient leniency) Input {
-	input := Input{Root: inMemory(k.folder), Files: map[string][]byte{}}
+	input := Input{Root: inMemory(k.folder), Files: map[string][]byte{}, isSetting: map[string]bool{}}
 	for _, r := range k.allReferences {
 		if r.file != nil || r.role == asData && r.path != "" {
 			input.Files[inMemory(r.path)] = texts[r.file]
+			input.isSetting[inMemory(r.path)] = input.isSetting[inMemory(r.path)] || r.role != asResource
 		}
 	}
 	for _, owner := range k.closure() {
-		input.Files[inMemory(path.Join(owner.folder, "kustomization.yaml"))] = owner.local(texts, lenient)
+		name := inMemory(path.Join(owner.folder, "kustomization.yaml"))
+		input.Files[name], input.isSetting[name] = owner.local(texts, lenient), true
 	}
 	return input
 }

@@ -24,9 +24,9 @@ import (
 type Builder struct {
 	Scope    source.Scope
 	Settings *policy.Policy
-	// Change tells which Flux Kustomizations are switched off. It and Runs may be nil.
+	// Change tells which Flux Kustomizations are switched off. It may be nil.
 	Change *source.Diff
-	Runs   *Runs
+	Runs   Runs
 
 	// trees holds a func() (*tree, error) for each snapshot, and roots the applied kustomization of each target.
 	trees, roots sync.Map

@@ -90,6 +90,16 @@ func fluxTree(namesAndContents ...string) files {
 const (
 	remote  = "resources:\n- https://example.invalid/operator.yaml\n"
 	rescope = head + "spec:\n  scope: Cluster\n"
+
+	betaHead = "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\nmetadata:\n  name: widgets.example.com\nspec:\n"
+	v1beta1  = betaHead + "  group: example.com\n  version: v1\n  names: {kind: Widget, plural: widgets}\n  validation:\n    openAPIV3Schema:\n      properties:\n" +
+		"        colour:\n          type: string\n        size:\n          type: integer\n"
+	mergePatch = betaHead + "  validation:\n    openAPIV3Schema:\n      properties:\n        size: {type: string}\n"
+
+	titleByReplacement = "replacements:\n- source: {kind: Service}\n  targets:\n  - select: {kind: CustomResourceDefinition}\n    options: {create: true}\n" +
+		"    fieldPaths: [spec.versions.0.schema.openAPIV3Schema.properties.size.title]\n"
+	aliasingVersion = "  - name: v1alpha1\n    served: false\n    storage: false\n    schema:\n      openAPIV3Schema:\n        type: object\n" +
+		"        properties:\n          colour:\n            type: *text\n"
 )
 
 var scenarios = map[string]scenario{
@@ -166,6 +176,27 @@ var scenarios = map[string]scenario{
 	"one only converts": {old: files{"kustomization.yaml": remote, "p.yaml": hook}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"}},
 	"one comes with a new kustomization": {
 		old: files{"p.yaml": rescope}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"}, skipped: "the pin of operator.yaml is added",
+	},
+	"a merge patch reaches into a schema": {
+		old: baseWith(base, "base/w.yaml", v1beta1), new: files{"base/kustomization.yaml": base + "patches: [{path: p.yaml}]", "base/p.yaml": mergePatch},
+		want: want("warning v1beta1-api base/w.yaml:1", "error type-changed base/w.yaml:15 from base/p.yaml:9"),
+	},
+	"a replacement does": {
+		old: baseWith(base+"- s.yaml\n", "base/s.yaml", service), new: files{"base/kustomization.yaml": base + "- s.yaml\n" + titleByReplacement},
+	},
+	"a schema has words that only kubectl takes for booleans": {
+		old: baseWith(base, "base/w.yaml", widget+"            enum: [on, off]\n"), new: files{"base/w.yaml": widget + "            enum: [on]\n"},
+		want: want("error enum-narrowed base/w.yaml:23", "warning yaml-misread base/w.yaml:23"),
+	},
+	"an alias leads from one schema to another": {
+		old: baseWith(base), new: files{"base/w.yaml": fixture.Edit(widget, "type: string", "type: &text string") + aliasingVersion},
+	},
+	"a description looks like a schema": {
+		old: baseWith(base + dropColour), new: files{"base/w.yaml": fixture.Edit(widget, "        properties:\n", "        description: |\n          Example:\n            a: b\n        properties:\n")},
+	},
+	"a schema has a key twice": {
+		old: baseWith(base), new: files{"base/w.yaml": widget + "            type: string\n"},
+		want: want("error kustomization-broken base/kustomization.yaml:1", "error yaml-misread base/w.yaml:23"),
 	},
 	"one that is deleted is said once": {
 		old: baseWith(base+"- g.yaml\n", "base/g.yaml", gadget), new: files{"base/kustomization.yaml": base, "base/g.yaml": ""}, want: want("error crd-deleted base/g.yaml:4"),
