@@ -194,6 +194,9 @@ func (u *upgrade) findRefusals(was, is crd.Version) {
 		}
 		scope := func(finding.Path) bool { return true }
 		if wrote && was.Name == is.Name {
+			if u.onlyGrowsBeyond(is, writer) {
+				continue
+			}
 			scope = touching(u.changedPaths(writer.Name, is.Name))
 		}
 		if !existed {
@@ -218,6 +221,19 @@ func (u *upgrade) findRefusals(was, is crd.Version) {
 			}
 		}
 	}
+}
+
+// onlyGrowsBeyond reports whether all changes are safe ones to a reader's schema, none of which makes it keep more of a writer's objects.
+// The reader then still accepts each of those that it did.
+func (u *upgrade) onlyGrowsBeyond(reader, writer crd.Version) bool {
+	mayRefuse := func(change crddiff.Change) bool {
+		if change.At == nil || change.ID.Version != reader.Name {
+			return isMoreThanWording(change)
+		}
+		keyword := constraintOf(change.ID).Keyword
+		return keyword == keptKeys || keyword == "nullable" || keyword == "" && !isDropped(change.At.In(writer.Root()))
+	}
+	return !slices.ContainsFunc(u.changes, mayRefuse) && !slices.ContainsFunc(u.found, func(d Difference) bool { return d.Kind <= ChangeUndecided })
 }
 
 // changedPaths returns where the schemas of some versions change in more than wording.

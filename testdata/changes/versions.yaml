@@ -188,6 +188,13 @@
   old: {versions: [{<<: *v1, schema: *strict}, {<<: *v2, schema: *strict}]}
   new: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: *strict}]}
   want: [versions-disagree .a]
+- name: the preferred version gains a stored field, with a limit
+  old: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: {openAPIV3Schema: {type: object}}}]}
+  new: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: *strict}]}
+  want: [versions-disagree .a]
+- name: it gains the field without one
+  old: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: {openAPIV3Schema: {type: object}}}]}
+  new: {versions: [{<<: *v1, schema: *short}, {<<: *v2, schema: *short}]}
 - name: a new preferred version lacks the status subresource
   old: {versions: [{<<: *v1, subresources: {status: {}}}]}
   new: {versions: [{<<: *v1, subresources: {status: {}}}, *v2]}
