@@ -141,7 +141,7 @@ func (u *upgrade) render(ctx context.Context) (engine.Releases, error) {
 	if u.isLibrary() {
 		return engine.Releases{}, nil
 	}
-	releases, err := u.runEngine(ctx)
+	releases, err := u.runEngine(ctx, func(*chart, *engine.Chart) {})
 	_, isOverLimit := errors.AsType[sandbox.LimitError](err)
 	switch {
 	case isOverLimit:
@@ -154,8 +154,8 @@ func (u *upgrade) render(ctx context.Context) (engine.Releases, error) {
 	return engine.Releases{}, nil
 }
 
-// runEngine renders with the configured values, and with further ones that win over those.
-func (u *upgrade) runEngine(ctx context.Context, further ...[]byte) (engine.Releases, error) {
+// runEngine lets edit see the input of each side first.
+func (u *upgrade) runEngine(ctx context.Context, edit func(*chart, *engine.Chart)) (engine.Releases, error) {
 	if slices.ContainsFunc(u.sides(), func(c *chart) bool { return c.isOversized }) {
 		return engine.Releases{}, errTooLarge
 	}
@@ -163,9 +163,15 @@ func (u *upgrade) runEngine(ctx context.Context, further ...[]byte) (engine.Rele
 	if err != nil {
 		return engine.Releases{}, err
 	}
+	input := func(c *chart, values [][]byte) *engine.Chart {
+		own := c.input(values)
+		if c != nil {
+			edit(c, own)
+		}
+		return own
+	}
 	settings := u.latest().settings
 	return engine.Render.Run(ctx, engine.Upgrade{
-		Old: u.old.input(append(oldValues, further...)), New: u.new.input(append(newValues, further...)),
-		ReleaseName: settings.ReleaseName, Namespace: settings.Namespace, IsTemplated: settings.IsTemplated,
+		Old: input(u.old, oldValues), New: input(u.new, newValues), ReleaseName: settings.ReleaseName, Namespace: settings.Namespace, IsTemplated: settings.IsTemplated,
 	}, sandbox.DefaultLimits)
 }

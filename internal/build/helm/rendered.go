@@ -107,7 +107,7 @@ func (u *upgrade) outputs(releases, switchedOn engine.Releases) (before, after b
 		}
 		pairs = slices.DeleteFunc(pairs, func(p *renderedPair) bool { return p.isGuessed(releases) })
 		offPairs = slices.DeleteFunc(offPairs, func(p *renderedPair) bool { return p.isGuessed(switchedOn) })
-		for _, p := range append(pairs, offPairs...) {
+		for _, p := range withSwitchedOn(pairs, offPairs) {
 			p := u.aligned(*p)
 			for _, side := range []renderedCRD{p.old, p.new} {
 				if m := side.origin; m != nil {

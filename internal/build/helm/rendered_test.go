@@ -18,6 +18,11 @@ func helper(crd string) string {
 
 var tiers = fixture.Edit(widget, "[hot, cold]", "{{ toJson .Values.tiers }}")
 
+func withOffSubchart(values string) files {
+	parent := op("Chart.yaml", "dependencies: [{name: crds, version: 1.0.0, condition: crds.enabled}]", "values.yaml", "crds: {enabled: false}")
+	return parent.with(chartAt("op/charts/crds", "templates/w.yaml", tiers, "values.yaml", values))
+}
+
 // offUnless returns a chart whose CRD is under a guard, and takes its enum from the values.
 func offUnless(guard, values string) files {
 	return op("templates/w.yaml", when(guard, tiers), "values.yaml", values)
@@ -107,9 +112,27 @@ func TestRenderedSchemas(t *testing.T) {
 			new:  op("templates/_w.tpl", `{{ define "w" }}`+"\n"+tiers+"{{ end }}", "templates/w.yaml", when(".Values.crds", `{{ include "w" . }}`+"\n"), "values.yaml", "tiers: [a]"),
 			want: want(narrowed + "op/templates/_w.tpl:23"),
 		},
-		"no switch turns it on": {
-			old: op("templates/w.yaml", when(`eq .Release.Name "crds"`, widget)), new: offUnless(`eq .Release.Name "crds"`, "tiers: [a]"),
-			want: want("warning schema-templated op/templates/w.yaml:23"),
+		"its guard is no plain switch": {
+			old: offUnless(`eq (index .Values "mode" | toString) "all"`, "tiers: [a, b]"), new: offUnless(`eq (index .Values "mode" | toString) "all"`, "tiers: [a]"),
+			want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"it stands in an else": {
+			old: offUnless("true }}{{ else", "tiers: [a, b]"), new: offUnless("true }}{{ else", "tiers: [a]"), want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"the change switches it on and narrows it": {
+			old: offUnless(".Values.crds", "tiers: [a, b]"), new: offUnless(".Values.crds", "crds: true\ntiers: [a]"), want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"the change only switches it on": {old: offUnless(".Values.crds", "tiers: [a]"), new: offUnless(".Values.crds", "crds: true\ntiers: [a]")},
+		"its file has another that is on": {
+			old: op("templates/w.yaml", when(".Values.crds", tiers)+"\n---\n"+gadget, "values.yaml", "tiers: [a, b]"),
+			new: op("templates/w.yaml", when(".Values.crds", tiers)+"\n---\n"+gadget, "values.yaml", "tiers: [a]"), want: want(narrowed + "op/templates/w.yaml:23"),
+		},
+		"its subchart is off": {
+			old: withOffSubchart("tiers: [a, b]"), new: withOffSubchart("tiers: [a]"), want: want(narrowed + "op/charts/crds/templates/w.yaml:22"),
+		},
+		"it fails when it is on": {
+			old: op("templates/w.yaml", when(".Values.crds", widget)), new: op("templates/w.yaml", when(".Values.crds", fixture.Edit(tiers, ".tiers", ".crds.tiers"))),
+			want: want("warning schema-templated op/templates/w.yaml:23"), skipped: "could not be switched on",
 		},
 		"one of a range narrows": {old: generic("{Widget: [a, b], Gadget: [a]}"), new: generic("{Widget: [a], Gadget: [a]}"), want: want(narrowed + "op/templates/all.yaml:24")},
 		"a range gains one":      {old: generic("{Widget: [a]}"), new: generic("{Widget: [a], Gadget: [a]}")},

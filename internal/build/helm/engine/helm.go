@@ -32,6 +32,8 @@ type Chart struct {
 	Values [][]byte
 	// Lacks says which further file Helm would load that is not among Files, or is empty.
 	Lacks string
+	// HasAllSubcharts ignores the conditions and tags of dependencies.
+	HasAllSubcharts bool
 }
 
 // File is one file of a chart.

@@ -63,6 +63,13 @@ func (c *loaded) load(source *Chart) (err error) {
 		return errors.New("library charts are not installable")
 	}
 	absent := absentDependencies(c.chart)
+	for _, ch := range withSubcharts(c.chart) {
+		for _, dependency := range ch.Metadata.Dependencies {
+			if source.HasAllSubcharts && !slices.Contains(absent, cmp.Or(dependency.Alias, dependency.Name)) {
+				dependency.Condition, dependency.Tags = "", nil
+			}
+		}
+	}
 	// ProcessDependencies drops the dependencies that the values switch off, and those need not be there.
 	if err := chartutil.ProcessDependencies(c.chart, c.values); err != nil {
 		return err
