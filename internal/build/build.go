@@ -61,8 +61,8 @@ type Job struct {
 	Old, New *Target
 	// OldStays says that Old is an earlier version, which the change leaves beside New.
 	OldStays bool
-	// IsDropped says that Old has lost its owners. New is then nil, even if the files stay.
-	IsDropped bool
+	// LostOwners are those of Old that now apply nothing. New is then nil, even if the files stay.
+	LostOwners []string
 	// Wanted is set when the job only serves a search. A target with no wanted text need not be built.
 	Wanted func(data []byte) bool
 	// Unpatched says that the search needs only to know which CRDs the target lists.

@@ -26,6 +26,9 @@ var crdPointer = regexp.MustCompile(`/spec/(versions/(\d+|-)|validation/openAPIV
 
 // mergePatch returns what a partial CRD alters. One with a status is a test's assertion, and alters nothing.
 func mergePatch(definition *manifest.Node) []*manifest.Entry {
+	if directive := definition.Child("$patch"); directive != nil {
+		return []*manifest.Entry{directive}
+	}
 	if missingPart(definition) != "" {
 		return nil
 	}
@@ -78,15 +81,17 @@ func (f *File) findOtherPatches(text string) {
 	if !isKustomization && !mayBeJSONPatch {
 		return
 	}
-	roots, _ := manifest.ReadSection(text)
 	source := manifest.NewText(text)
-	for _, root := range roots {
-		if operations := jsonPatch(root, false); root.Kind == manifest.ListNode && len(operations) > 0 {
-			f.addSpecPatch("", operations, operations[0].Line, source)
-		}
-		for _, item := range patchEntries(root) {
-			name, altered := inlinePatch(item.Value)
-			f.addSpecPatch(name, altered, item.Line, source)
+	for _, section := range manifest.SectionsWhere(text, func(string) bool { return true }) {
+		roots, _ := manifest.ReadSection(section.Text)
+		for _, root := range roots {
+			if operations := jsonPatch(root, false); root.Kind == manifest.ListNode && len(operations) > 0 {
+				f.addSpecPatch("", operations, section.Offset+operations[0].Line, source)
+			}
+			for _, item := range patchEntries(root) {
+				name, altered := inlinePatch(item.Value)
+				f.addSpecPatch(name, altered, section.Offset+item.Line, source)
+			}
 		}
 	}
 }
@@ -108,7 +113,10 @@ func inlinePatch(item *manifest.Node) (name string, altered []*manifest.Entry) {
 	return name, nil
 }
 
-// patchEntries returns the items of a kustomization's lists of patches. Any other document has none.
+// patchEntries returns the items of the lists of patches in a kustomization, or in a Flux Kustomization. Any other document has none.
 func patchEntries(root *manifest.Node) []manifest.Entry {
+	if strings.HasPrefix(root.StringAt("apiVersion"), "kustomize.toolkit.fluxcd.io/") {
+		root = root.At("spec")
+	}
 	return slices.Concat(root.At("patches").Entries, root.At("patchesJson6902").Entries, root.At("patchesStrategicMerge").Entries)
 }

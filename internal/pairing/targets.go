@@ -55,16 +55,19 @@ func pairTargets(before, after []*build.Target) (jobs []*build.Job) {
 // followOwners returns the upgrades that come about because an owner now applies another target, or none.
 func followOwners(before, after []*build.Target) (jobs []*build.Job) {
 	for _, old := range before {
-		isStillOwned := false
+		lost, gained := slices.Clone(old.Owners), 0
 		for _, t := range after {
-			sharesOwner := slices.ContainsFunc(t.Owners, func(owner string) bool { return slices.Contains(old.Owners, owner) })
-			isStillOwned = isStillOwned || sharesOwner || t.Root == old.Root && t.Owners != nil
-			if sharesOwner && t.Root != old.Root {
+			others := slices.DeleteFunc(slices.Clone(t.Owners), func(owner string) bool { return slices.Contains(old.Owners, owner) })
+			lost = slices.DeleteFunc(lost, func(owner string) bool { return slices.Contains(t.Owners, owner) })
+			if t.Root == old.Root {
+				gained += len(others)
+			} else if len(others) < len(t.Owners) {
 				jobs = append(jobs, &build.Job{Old: old, New: t})
 			}
 		}
-		if old.Owners != nil && !isStillOwned {
-			jobs = append(jobs, &build.Job{Old: old, IsDropped: true})
+		// An owner that only moves to another file is lost under one ID and gained under another.
+		if len(lost) > gained {
+			jobs = append(jobs, &build.Job{Old: old, LostOwners: lost})
 		}
 	}
 	return jobs

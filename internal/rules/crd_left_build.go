@@ -21,11 +21,16 @@ type BuildLoss struct {
 	Old, New finding.Location
 	// IsKept says that nothing prunes the CRD, and MayBeRemote that a new remote resource may have it.
 	IsKept, MayBeRemote bool
+	// IsUnapplied says that the build is as it was, and that Old is the Flux Kustomization which applied it.
+	IsUnapplied bool
 }
 
 // LeftBuild returns the diagnostic for a loss.
 func LeftBuild(loss BuildLoss) finding.Diagnostic {
 	message := "the kustomization no longer builds the CRD"
+	if loss.IsUnapplied {
+		message = "this Flux Kustomization is deleted, or a cluster no longer lists it, so it no longer applies the CRD"
+	}
 	switch {
 	case loss.IsKept:
 		message += ", which is not pruned and so stays on clusters without updates"

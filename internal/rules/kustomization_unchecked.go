@@ -11,7 +11,8 @@ var kustomizationUnchecked = &Rule{
 	Impact:  "a CRD that the build loses, or a break in a patch, would go unnoticed",
 	Help:    "mend it, or leave it out of kustomizations in .crdgate.yaml",
 	Details: "The build passes a limit, or no longer works without its remote parts, or a changed patch is for a remote CRD. " +
-		"Its files are still compared as they are written. See [Kustomize](../kustomize.md#confinement).",
+		"For such a patch, compare the output of both builds with `crdgate diff`, and then accept this rule for the patch's file. " +
+		"The kustomization's files are still compared as they are written. See [Kustomize](../kustomize.md#confinement).",
 }
 
 // KustomizationUnchecked returns the diagnostic for a kustomization whose build was given up.

@@ -29,7 +29,7 @@ func tops(candidates []*kustomization) (found []*kustomization) {
 	return slices.DeleteFunc(slices.Clone(candidates), func(k *kustomization) bool { return isIncluded[k] || k.isComponent() })
 }
 
-// findApplied returns the candidates, but for those that the change switches off.
+// findApplied returns the candidates, but for those that Flux prunes with the change.
 func (b *Builder) findApplied(ctx context.Context, t *tree) ([]applied, error) {
 	found, err := b.findCandidates(ctx, t)
 	if err != nil || b.Change == nil || t.side != b.Change.New || !slices.ContainsFunc(found, func(a applied) bool { return a.pointers != nil }) {
@@ -40,7 +40,7 @@ func (b *Builder) findApplied(ctx context.Context, t *tree) ([]applied, error) {
 		return nil, err
 	}
 	before, err := b.findCandidates(ctx, base)
-	return withoutSwitchedOff(found, before), err
+	return withoutPruned(found, before, t.side), err
 }
 
 // findCandidates returns the configured kustomizations. Without that setting, they are the tops of those
@@ -93,5 +93,5 @@ func (b *Builder) findCandidates(ctx context.Context, t *tree) (found []applied,
 			found = append(found, applied{kustomization: k, name: k.folder})
 		}
 	}
-	return found, nil
+	return found, findClusters(ctx, found)
 }

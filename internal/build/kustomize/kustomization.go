@@ -150,3 +150,28 @@ func (k *kustomization) allForeign() (entries []string) {
 	}
 	return entries
 }
+
+// patches returns those of all three lists. An entry that may be a path or a patch is given as both.
+func (k *kustomization) patches() []types.Patch {
+	spec, _ := k.decode()
+	var patches []types.Patch
+	for _, entry := range spec.PatchesStrategicMerge { //nolint:staticcheck // Kustomize still reads it.
+		patches = append(patches, types.Patch{Path: string(entry), Patch: string(entry)})
+	}
+	return slices.Concat(patches, spec.Patches, spec.PatchesJson6902) //nolint:staticcheck // Kustomize still reads it.
+}
+
+// targetsOf returns the names that the patches in a file are aimed at, as far as the kustomizations give them.
+func (k *kustomization) targetsOf(f *source.File) (names []string) {
+	for owner, r := range k.allReferences {
+		if r.file != f || r.role != asPatch {
+			continue
+		}
+		for _, patch := range owner.patches() {
+			if patch.Path == r.written && patch.Target != nil && patch.Target.Name != "" {
+				names = append(names, patch.Target.Name)
+			}
+		}
+	}
+	return names
+}

@@ -24,7 +24,7 @@ import (
 type Builder struct {
 	Scope    source.Scope
 	Settings *policy.Policy
-	// Change tells which Flux Kustomizations are switched off. It may be nil.
+	// Change tells which Flux Kustomizations a cluster loses. It is nil where only one tree is built.
 	Change *source.Diff
 	Runs   Runs
 
@@ -45,7 +45,9 @@ func (*Builder) Noun() string { return "kustomization" }
 // IsReached implements build.Builder.
 func (b *Builder) IsReached(diff *source.Diff) bool {
 	mayBeInput := func(name string) bool {
-		return (source.IsManifestName(name) || isKustomizationName(name)) && !strings.HasPrefix(name, ".github/")
+		// A replacement may take its value from a generator's variables.
+		hasVariables := slices.Contains([]string{".env", ".properties"}, path.Ext(name))
+		return (source.IsManifestName(name) || isKustomizationName(name) || hasVariables) && !strings.HasPrefix(name, ".github/")
 	}
 	return (b.mayHaveTargets(diff.Old) || b.mayHaveTargets(diff.New)) && len(diff.Changes(mayBeInput)) > 0
 }
@@ -186,8 +188,8 @@ func (b *Builder) Build(ctx context.Context, job build.Job) (result build.Result
 	u.edits = sync.OnceValue(u.findEdits)
 	result.Old, result.New = u.output(u.old, oldFiles), u.output(u.new, newFiles)
 	result.Add(u.compareBuilds(oldFiles, newFiles))
-	if job.IsDropped {
-		result.Add(u.old.reportDropped())
+	if job.LostOwners != nil {
+		result.Add(u.old.reportDropped(job.LostOwners, b.Change.New))
 	}
 	return result, nil
 }

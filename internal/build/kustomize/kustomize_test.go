@@ -78,6 +78,12 @@ func baseWith(kustomization string, namesAndContents ...string) files {
 
 const fluxAt = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: crds}\nspec:\n  path: ./base\n"
 
+// twoClusters has two folders that both list a file, and no Kustomization that bootstraps them.
+func twoClusters(listed string, namesAndContents ...string) files {
+	both := "resources: [../s.yaml, " + listed + "]"
+	return baseWith(base, append([]string{"s.yaml", service, "prod/kustomization.yaml", both, "stage/kustomization.yaml", both}, namesAndContents...)...)
+}
+
 // fluxTree has the Kustomization of the CRD below a cluster's own, by way of the folder apps.
 func fluxTree(namesAndContents ...string) files {
 	cluster := fixture.Edit(fluxAt, "crds", "apps", "./base", "./apps")
@@ -98,6 +104,8 @@ const (
 
 	titleByReplacement = "replacements:\n- source: {kind: Service}\n  targets:\n  - select: {kind: CustomResourceDefinition}\n    options: {create: true}\n" +
 		"    fieldPaths: [spec.versions.0.schema.openAPIV3Schema.properties.size.title]\n"
+	colourByVariable = "configMapGenerator: [{name: a, envs: [a.env]}]\nreplacements:\n- source: {kind: ConfigMap, fieldPath: data.PATTERN}\n  targets:\n" +
+		"  - {select: {kind: CustomResourceDefinition}, options: {create: true}, fieldPaths: [spec.versions.0.schema.openAPIV3Schema.properties.colour.pattern]}\n"
 	aliasingVersion = "  - name: v1alpha1\n    served: false\n    storage: false\n    schema:\n      openAPIV3Schema:\n        type: object\n" +
 		"        properties:\n          colour:\n            type: *text\n"
 )
@@ -162,6 +170,51 @@ var scenarios = map[string]scenario{
 		old: fluxTree("cluster.yaml", fixture.Edit(fluxAt, "crds", "apps", "./base", "./apps")+"  prune: false\n"), new: files{"apps/kustomization.yaml": "resources: [s.yaml]"},
 	},
 	"that nothing listed before": {old: fluxTree("apps/kustomization.yaml", "resources: [s.yaml]"), new: files{"apps/db/kustomization.yaml": "resources: []"}},
+	"that a patch deletes": {
+		old: fluxTree(), new: files{"apps/kustomization.yaml": "resources: [s.yaml, db]\npatches: [{path: p.yaml}]", "apps/p.yaml": fixture.Edit(fluxAt, "spec:\n  path: ./base", "$patch: delete")},
+		want: want("error crd-left-build apps/db/flux.yaml:5"),
+	},
+	"that leaves its objects behind": {
+		old: fluxTree("apps/db/flux.yaml", fluxAt+"  deletionPolicy: Orphan\n"), new: files{"apps/kustomization.yaml": "resources: [s.yaml]"},
+		want: want("warning crd-left-build apps/db/flux.yaml:5"),
+	},
+	"that prunes only when it is deleted": {
+		old: fluxTree("apps/db/flux.yaml", fluxAt+"  prune: false\n  deletionPolicy: Delete\n"), new: files{"apps/kustomization.yaml": "resources: [s.yaml]"},
+		want: want("error crd-left-build apps/db/flux.yaml:5"),
+	},
+	"one of two clusters drops its own": {
+		old: twoClusters("flux.yaml", "prod/flux.yaml", fluxAt, "stage/flux.yaml", fluxAt), new: files{"prod/kustomization.yaml": "resources: [../s.yaml]", "prod/flux.yaml": ""},
+		want: want("error crd-left-build prod/flux.yaml:5"),
+	},
+	"or the one that they share": {
+		old: twoClusters("../flux.yaml", "flux.yaml", fluxAt), new: files{"prod/kustomization.yaml": "resources: [../s.yaml]"}, want: want("error crd-left-build flux.yaml:5"),
+	},
+	"one of two clusters is given up": {
+		old: twoClusters("flux.yaml", "prod/flux.yaml", fluxAt, "stage/flux.yaml", fluxAt), new: files{"stage/kustomization.yaml": "", "stage/flux.yaml": ""},
+	},
+	"a cluster's folder gets a kustomization that lists all": {
+		old: baseWith(base, "prod/flux.yaml", fluxAt, "prod/system/kustomization.yaml", "resources: [sync.yaml]", "prod/system/sync.yaml", fixture.Edit(fluxAt, "crds", "system", "./base", "./prod")),
+		new: files{"prod/kustomization.yaml": "resources: [flux.yaml, system]"},
+	},
+	"Flux patches a remote CRD": {
+		old: files{"base/kustomization.yaml": remote, "flux.yaml": fluxAt}, new: files{"flux.yaml": fluxAt + "  " + strings.ReplaceAll(dropColour, "\n", "\n  ")},
+		want: want("error kustomization-unchecked flux.yaml:7"), skipped: "mentions the kind",
+	},
+	"a patch deletes a remote CRD": {
+		old: files{"kustomization.yaml": remote, "p.yaml": head + "$patch: delete\n"}, new: files{"kustomization.yaml": remote + "patches: [{path: p.yaml}]"},
+		want: want("error kustomization-unchecked p.yaml:5"),
+	},
+	"a JSON patch beside a remote resource is for the local CRD": {
+		old: baseWith(remote + "- w.yaml\n"),
+		new: files{
+			"base/kustomization.yaml": remote + "- w.yaml\npatches: [{path: p.yaml, target: {name: widgets.example.com}}]",
+			"base/p.yaml":             "- {op: add, path: /spec/versions/0/schema/openAPIV3Schema/title, value: a}",
+		},
+		skipped: "built without what needs a download",
+	},
+	"a variable narrows a CRD": {
+		old: baseWith(base+colourByVariable, "base/a.env", "PATTERN=^.*$"), new: files{"base/a.env": "PATTERN=^a$"}, want: want("error pattern-narrowed base/w.yaml:21"),
+	},
 	"a patch of a remote CRD is added": {
 		old: files{"kustomization.yaml": remote}, new: files{"kustomization.yaml": remote + dropColour}, want: want("error kustomization-unchecked kustomization.yaml:4"), skipped: "mentions the kind",
 	},
@@ -259,6 +312,10 @@ func TestNothingIsFetchedOrRun(t *testing.T) {
 func TestKustomizeAgrees(t *testing.T) {
 	program := programs.Find(t, "kustomize")
 	for name, s := range scenarios {
+		// The real program would try to download what is remote.
+		if slices.ContainsFunc(slices.Collect(maps.Values(s.after())), func(text string) bool { return strings.Contains(text, "://") }) {
+			continue
+		}
 		root := repotest.Write(t, s.after())
 		for folder, ours := range buildAll(t, root) {
 			// What Flux adds is in no folder.

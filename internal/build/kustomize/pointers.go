@@ -33,6 +33,11 @@ type pointer struct {
 	labels map[string]string
 	// overlay has the patches and components that it adds, or is nil.
 	overlay *overlay
+
+	// ownName lacks the namespace, and isOrphaning says that deleting the object leaves what it applied.
+	ownName     string
+	isOrphaning bool
+	clusters    []cluster
 }
 
 // id is the same on both sides of a change. The sources of one Application differ in their order.
@@ -127,6 +132,8 @@ func pointersIn(data []byte) (pointers []pointer) {
 		namespace, name := o.Name()
 		add := func(at manifest.Path, additions *manifest.Node, prunes bool) {
 			p := pointer{name: path.Base(namespace + "-" + name), folder: path.Clean("./" + o.Root().At(at...).StringAt("path")), prunes: prunes, isFlux: o.Kind == "Kustomization"}
+			deletion := o.Root().StringAt("spec", "deletionPolicy")
+			p.ownName, p.isOrphaning = name, deletion == "Orphan" || !prunes && deletion != "Delete" && deletion != "WaitForTermination"
 			p.source = strings.Join(at, ".")
 			p.line.Line, p.line.Text = o.Locate(append(at, "path"))
 			_ = json.Unmarshal(o.Root().At("metadata", "labels").JSON(), &p.labels) // The server refuses what is malformed.

@@ -1,8 +1,10 @@
 package kustomize
 
 import (
-	"bytes"
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crdgate/crdgate/internal/build"
 	"github.com/crdgate/crdgate/internal/crdfile"
@@ -24,7 +26,9 @@ func (u *upgrade) reportRemotePatches(crdFiles []*build.File) (report finding.Re
 	}
 	mayBeLocal := func(p specPatch) bool {
 		return slices.ContainsFunc(crdFiles, func(f *build.File) bool {
-			return bytes.Contains(u.old.texts[f.File], []byte(p.Name)) || bytes.Contains(u.new.texts[f.File], []byte(p.Name))
+			// A target is a regular expression, and one that does not compile is the build's failure.
+			name, err := regexp.Compile(p.Name)
+			return err != nil || name.Match(u.old.texts[f.File]) || name.Match(u.new.texts[f.File])
 		})
 	}
 	onlyIn := func(own, others []specPatch) []specPatch {
@@ -49,6 +53,7 @@ func (s *side) specPatches() (patches []specPatch) {
 	for f, text := range s.texts {
 		if !s.isResource(f) {
 			for _, p := range crdfile.Parse(f.Name(), text).SpecPatches {
+				p.Name = cmp.Or(strings.Join(s.targetsOf(f), "|"), p.Name)
 				patches = append(patches, specPatch{p, f})
 			}
 		}

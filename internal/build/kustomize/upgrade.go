@@ -41,11 +41,14 @@ func (u *upgrade) movedPointer() *pointer {
 	return nil
 }
 
-// reportDropped reports the CRDs that Flux prunes when its Kustomization goes, or points at nothing.
-func (s *side) reportDropped() (report finding.Report) {
-	for _, o := range s.Objects {
-		if p := s.pointers[0]; o.isCRD() && p.isFlux {
-			report.Diagnose(rules.LeftBuild(rules.BuildLoss{CRD: o.Name, Old: p.line, IsKept: o.IsKept || s.isNeverPruned}))
+// reportDropped reports the CRDs that Flux prunes when some of a side's owners go from a tree, or point at nothing there.
+func (s *side) reportDropped(owners []string, now *source.Snapshot) (report finding.Report) {
+	for _, p := range s.pointers {
+		isAbandoned := p.clusters != nil && !slices.ContainsFunc(p.clusters, func(c cluster) bool { return c.prunesIn(now) })
+		for _, o := range s.Objects {
+			if o.isCRD() && p.isFlux && slices.Contains(owners, p.id()) && !isAbandoned {
+				report.Diagnose(rules.LeftBuild(rules.BuildLoss{CRD: o.Name, Old: p.line, IsKept: o.IsKept || p.isOrphaning, IsUnapplied: true}))
+			}
 		}
 	}
 	return report
@@ -97,7 +100,8 @@ func (u *upgrade) output(s *side, files []*build.File) (output build.Output) {
 	}
 	for f, text := range s.texts {
 		isListed := slices.ContainsFunc(files, func(own *build.File) bool { return own.File == f })
-		namesCRD := slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(text, []byte(name)) })
+		targets := s.targetsOf(f)
+		namesCRD := slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(text, []byte(name)) || slices.Contains(targets, name) })
 		if !isListed && !s.isResource(f) && (isWhole || namesCRD) {
 			output.Applied = append(output.Applied, f)
 		}
