@@ -119,8 +119,8 @@ const namesWorthSeeking = 100
 
 // MayHold is a quick test, without parsing, of whether a file can hold a CRD or a patch with one of the names.
 func MayHold(data []byte, names []string) bool {
-	text, err := manifest.Decode(data)
-	if err != nil || !mayHoldCRD(text) {
+	text := manifest.Searchable(data)
+	if !mayHoldCRD(text) {
 		return manifest.Opaque(data) != ""
 	}
 	return len(names) > namesWorthSeeking || slices.ContainsFunc(names, func(name string) bool {
@@ -132,8 +132,8 @@ func MayHold(data []byte, names []string) bool {
 
 // MayHoldGroup is a quick test, without parsing, of whether a file can hold a CRD of one of the API groups.
 func MayHoldGroup(data []byte, groups []string) bool {
-	text, err := manifest.Decode(data)
-	return err == nil && mayHoldCRD(text) && slices.ContainsFunc(groups, func(group string) bool { return strings.Contains(text, group) })
+	text := manifest.Searchable(data)
+	return mayHoldCRD(text) && slices.ContainsFunc(groups, func(group string) bool { return strings.Contains(text, group) })
 }
 
 // IsDefinition reports whether objects of a type are CRDs, or XRDs, whose CRDs come and go with them.
@@ -144,9 +144,9 @@ func IsDefinition(apiVersion, kind string) bool {
 
 // Holds reports whether a text has a document that is meant as a CRD: a whole one, a partial one or an unreadable one.
 func Holds(data []byte) bool {
-	text, err := manifest.Decode(data)
+	text := manifest.Searchable(data)
 	// A rule or a patch that only targets the kind has neither word.
-	if err != nil || !mayHoldCRD(text) || !strings.Contains(text, "apiextensions.") && !strings.Contains(text, "plural") {
+	if !mayHoldCRD(text) || !strings.Contains(text, "apiextensions.") && !strings.Contains(text, "plural") {
 		return false
 	}
 	// Parsing every file of a chart would take longer than rendering it, and nearly all say it on one line.

@@ -19,6 +19,12 @@ func Decode(data []byte) (string, error) {
 	return strings.ReplaceAll(text, "\r\n", "\n"), err
 }
 
+// Searchable is Decode for a quick search for a word. It is several times faster, since it leaves line ends and invalid bytes as they are.
+func Searchable(data []byte) string {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Decode reports it.
+	return string(data)
+}
+
 // Text is the text of a file. Most files have no finding, so its lines are found on first use.
 type Text struct {
 	Text   string

@@ -117,7 +117,7 @@ func (r resourceReader) unreadable(s manifest.Section, locate func() manifest.Pr
 // KindsNamed is a quick way, without parsing, to learn the kinds that a file's objects may have.
 // A kind that is no plain word, such as a placeholder, is "".
 func KindsNamed(data []byte) (kinds []string) {
-	text, _ := manifest.Decode(data) // Parse reports it
+	text := manifest.Searchable(data)
 	for {
 		_, rest, found := strings.Cut(text, "kind")
 		if !found {
@@ -125,7 +125,7 @@ func KindsNamed(data []byte) (kinds []string) {
 		}
 		text = rest
 		if value, isKey := strings.CutPrefix(strings.TrimLeft(rest, `"' `), ":"); isKey {
-			value = strings.TrimLeft(value, "\"' \t\n")
+			value = strings.TrimLeft(value, "\"' \t\r\n")
 			kind := value[:len(value)-len(strings.TrimLeftFunc(value, isInKind))]
 			if !slices.Contains(kinds, kind) {
 				kinds = append(kinds, kind, strings.TrimSuffix(kind, "List"))

@@ -11,7 +11,7 @@ var schemaTemplated = &Rule{
 	Summary: "A template produces part of a schema or of the versions.",
 	Impact:  "a break in that part would go unnoticed",
 	Help:    "give values that render the CRD under charts in .crdgate.yaml, or render both sides and compare them with `crdgate diff`",
-	Details: "This is left where Helm has not rendered the CRD: it is off by default, or its [chart](../charts.md) does not render. " +
+	Details: "This is left where Helm has not rendered the CRD: it is in no [chart](../charts.md), or its chart does not render it even with its guards open. " +
 		"The rest of the CRD is still compared. " +
 		"Templated labels, annotations, descriptions and conversion settings are no finding.",
 	lint: reportTemplated, compare: reportFormerlyTemplated,

@@ -76,7 +76,7 @@ var sample = []struct{ name, revision, folder string }{
 	{"jobset", "v0.12.0", "config/components/crd/bases"},
 	{"keda", "HEAD", "config/crd/bases"},
 	{"kueue", "HEAD", "config/components/crd/bases"},
-	{"lws", "HEAD", "config/crd/bases"},
+	{"redis-operator", "HEAD", "config/crd/bases"},
 	{"source-controller", "HEAD", "config/crd/bases"},
 }
 

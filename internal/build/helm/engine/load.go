@@ -63,12 +63,8 @@ func (c *loaded) load(source *Chart) (err error) {
 		return errors.New("library charts are not installable")
 	}
 	absent := absentDependencies(c.chart)
-	for _, ch := range withSubcharts(c.chart) {
-		for _, dependency := range ch.Metadata.Dependencies {
-			if source.HasAllSubcharts && !slices.Contains(absent, cmp.Or(dependency.Alias, dependency.Name)) {
-				dependency.Condition, dependency.Tags = "", nil
-			}
-		}
+	if source.HasAllSubcharts {
+		dropConditions(c.chart, absent)
 	}
 	// ProcessDependencies drops the dependencies that the values switch off, and those need not be there.
 	if err := chartutil.ProcessDependencies(c.chart, c.values); err != nil {
@@ -82,6 +78,17 @@ func (c *loaded) load(source *Chart) (err error) {
 		return fmt.Errorf("no release of Kubernetes meets kubeVersion %q in Chart.yaml", c.chart.Metadata.KubeVersion)
 	}
 	return nil
+}
+
+// dropConditions switches on every dependency that is not absent.
+func dropConditions(root *chart.Chart, absent []string) {
+	for _, ch := range withSubcharts(root) {
+		for _, dependency := range ch.Metadata.Dependencies {
+			if !slices.Contains(absent, cmp.Or(dependency.Alias, dependency.Name)) {
+				dependency.Condition, dependency.Tags = "", nil
+			}
+		}
+	}
 }
 
 // index fills in the paths of a chart and its subcharts, and returns the dependencies that they lack.
