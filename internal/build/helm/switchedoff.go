@@ -29,7 +29,7 @@ func (u *upgrade) renderSwitchedOn(ctx context.Context, releases engine.Releases
 		on, err = engine.Releases{}, nil
 	}
 	for _, m := range u.new.switchedOff(releases.New, releases.Fresh, on.New) {
-		if m.statesCRD && m.move == nil && releases.New.IsWhole() {
+		if m.statesCRD && releases.New.IsWhole() {
 			u.report.Skip(m.file.Name(), "its CRD is off and could not be switched on, so what values and helpers put into it is not checked: give values under charts")
 		}
 	}
@@ -49,7 +49,8 @@ func (c *chart) switchedOff(releases ...*engine.Release) (off []*member) {
 			}
 			return count >= max(len(m.plurals()), 1)
 		}
-		if !slices.ContainsFunc(releases, hasAll) && c.mayComputeCRD(m) {
+		// What a download leaves off is not installed here.
+		if m.move == nil && !slices.ContainsFunc(releases, hasAll) && c.mayComputeCRD(m) {
 			off = append(off, m)
 		}
 	}
