@@ -21,7 +21,7 @@ import (
 
 // renderSwitchedOn returns that rendering. It is empty if no such CRD is missing from the releases, or if the chart then fails.
 func (u *upgrade) renderSwitchedOn(ctx context.Context, releases engine.Releases) (on engine.Releases, err error) {
-	if !u.renders(releases) || u.isLibrary() || u.old.switchedOff(releases.Old) == nil && u.new.switchedOff(releases.New, releases.Fresh) == nil {
+	if !u.renders(releases) || u.old.switchedOff(releases.Old) == nil && u.new.switchedOff(releases.New, releases.Fresh) == nil {
 		return on, nil
 	}
 	on, err = u.runEngine(ctx, (*chart).switchOn)

@@ -88,11 +88,7 @@ func (k *kustomization) reference(written string) reference {
 
 // giveTargets aims each merge patch at the object that it names. Kustomize refuses a patch without a target that finds no object.
 func (k *kustomization) giveTargets(spec *types.Kustomization, texts map[*source.File][]byte) {
-	var patches []types.Patch
-	for _, entry := range spec.PatchesStrategicMerge { //nolint:staticcheck // Kustomize still reads it.
-		patches = append(patches, types.Patch{Path: string(entry), Patch: string(entry)})
-	}
-	patches = append(patches, spec.Patches...)
+	patches := mayMerge(spec)
 	spec.Patches, spec.PatchesStrategicMerge = nil, nil //nolint:staticcheck // Kustomize still reads it.
 	for _, patch := range patches {
 		if patch.Target != nil {

@@ -151,14 +151,18 @@ func (k *kustomization) allForeign() (entries []string) {
 	return entries
 }
 
-// patches returns those of all three lists. An entry that may be a path or a patch is given as both.
+// patches returns those of all three lists.
 func (k *kustomization) patches() []types.Patch {
 	spec, _ := k.decode()
-	var patches []types.Patch
+	return append(mayMerge(&spec), spec.PatchesJson6902...) //nolint:staticcheck // Kustomize still reads it.
+}
+
+// mayMerge returns the patches of the two lists that can hold merge patches. An entry that may be a path or a patch is given as both.
+func mayMerge(spec *types.Kustomization) (patches []types.Patch) {
 	for _, entry := range spec.PatchesStrategicMerge { //nolint:staticcheck // Kustomize still reads it.
 		patches = append(patches, types.Patch{Path: string(entry), Patch: string(entry)})
 	}
-	return slices.Concat(patches, spec.Patches, spec.PatchesJson6902) //nolint:staticcheck // Kustomize still reads it.
+	return append(patches, spec.Patches...)
 }
 
 // targetsOf returns the names that the patches in a file are aimed at, as far as the kustomizations give them.

@@ -4,19 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"text/template/parse"
 )
 
 // WithGuardsOpen returns a template in which each `if` takes the branch that is wanted, if only one is.
 // isWanted gets a branch's text. The result is nil if that changes nothing, or the text is no template.
 func WithGuardsOpen(text string, isWanted func(branch string) bool) []byte {
-	tree, trees := parse.New(""), map[string]*parse.Tree{}
-	tree.Mode = parse.SkipFuncCheck
-	if strings.Count(text, "{{") > maxActions {
-		return nil
-	}
-	if _, err := tree.Parse(text, "", "", trees); err != nil {
+	trees, problem := parseTrees(text)
+	if problem != nil {
 		return nil
 	}
 	var opened []byte

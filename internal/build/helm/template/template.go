@@ -57,7 +57,20 @@ type Template struct {
 
 // Parse parses a text, whatever functions it calls.
 func Parse(source *manifest.Text) (*Template, *manifest.Problem) {
-	text := source.Text
+	trees, problem := parseTrees(source.Text)
+	if problem != nil {
+		return nil, problem
+	}
+	var bodies []*parse.ListNode
+	for defined := range maps.Values(trees) {
+		bodies = append(bodies, defined.Root)
+	}
+	slices.SortFunc(bodies, func(a, b *parse.ListNode) int { return cmp.Compare(a.Pos, b.Pos) })
+	return &Template{source, bodies}, nil
+}
+
+// parseTrees returns the templates that a text defines by their names, and its own under "".
+func parseTrees(text string) (map[string]*parse.Tree, *manifest.Problem) {
 	// The parser recurses without a limit, and a stack overflow cannot be caught.
 	if strings.Count(text, "{{") > maxActions {
 		return nil, &manifest.Problem{Line: 1, Message: tooManyActions}
@@ -72,12 +85,7 @@ func Parse(source *manifest.Text) (*Template, *manifest.Problem) {
 		}
 		return nil, &manifest.Problem{Line: min(line, manifest.LineCount(text)), Message: "not a valid template: " + cause}
 	}
-	var bodies []*parse.ListNode
-	for defined := range maps.Values(trees) {
-		bodies = append(bodies, defined.Root)
-	}
-	slices.SortFunc(bodies, func(a, b *parse.ListNode) int { return cmp.Compare(a.Pos, b.Pos) })
-	return &Template{source, bodies}, nil
+	return trees, nil
 }
 
 // The limits are far above real use.
